@@ -1,0 +1,3 @@
+from polyseme.cli import main
+
+main()

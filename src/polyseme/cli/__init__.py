@@ -1,0 +1,49 @@
+"""The `polyseme` command: a module for each subcommand, and one place that reports errors."""
+
+import gc
+import sys
+from typing import Annotated
+
+import typer
+
+from polyseme import __version__
+from polyseme.cli import download, evaluate, senses, tag
+from polyseme.errors import PolysemeError
+
+app = typer.Typer(
+    no_args_is_help=True,
+    add_completion=False,
+    pretty_exceptions_enable=False,
+    rich_markup_mode=None,
+    context_settings={"help_option_names": ["-h", "--help"]},
+)
+app.command()(tag.tag)
+app.command()(senses.senses)
+app.command()(evaluate.evaluate)
+app.add_typer(download.app, name="download")
+
+
+def _print_version(asked: bool) -> None:
+    if asked:
+        print(f"polyseme {__version__}")
+        raise typer.Exit
+
+
+@app.callback()
+def _options(
+    version: Annotated[
+        bool, typer.Option("--version", callback=_print_version, help="Show the version and exit.")
+    ] = False,
+) -> None:
+    """Word sense disambiguation: which meaning does each word of a text have?"""
+
+
+def main() -> None:
+    gc.set_threshold(100_000)  # tagging makes no cycles, and fills caches that are slow to scan
+    try:
+        app(prog_name="polyseme")
+    except PolysemeError as error:
+        sys.exit(f"polyseme: error: {error}")
+    except OSError as error:
+        place = f"{error.filename}: " if error.filename else ""
+        sys.exit(f"polyseme: error: {place}{error.strerror or error}")

@@ -1,0 +1,58 @@
+"""Writes aligned plain-text tables, for people to read."""
+
+from collections.abc import Iterable, Iterator, Sequence
+from itertools import chain, islice
+from typing import TextIO
+
+from polyseme.inventory.sense import Sense
+from polyseme.results import Document, Word
+
+_HEADER = ("span", "word", "sense", "confidence", "meaning")
+_ROWS_ALIGNED_AT_ONCE = 1000
+_WIDEST_COLUMN = 40
+
+
+def write_table(results: Iterable[tuple[Document, Iterable[Word]]], out: TextIO) -> None:
+    for number, (document, words) in enumerate(results):
+        out.write("\n" * bool(number))
+        if title := _title(document):
+            out.write(f"# {printable(title)}\n")
+        rows = chain.from_iterable(map(_rows, words))
+        if first := next(rows, None):
+            write_rows(chain([_HEADER, first], rows), out)
+
+
+def write_rows(rows: Iterable[Sequence[str]], out: TextIO) -> None:
+    rows = iter(rows)
+    while block := list(islice(rows, _ROWS_ALIGNED_AT_ONCE)):
+        widths = [min(max(map(len, column)), _WIDEST_COLUMN) for column in zip(*block, strict=True)]
+        out.writelines("  ".join(map(str.ljust, row, widths)).rstrip() + "\n" for row in block)
+
+
+def meaning(sense: Sense) -> str:
+    return f"{sense.label}: {sense.definition}" if sense.definition else sense.label
+
+
+def printable(text: str) -> str:
+    """On one line, and with nothing that a terminal would take as a command."""
+    if text.isprintable():
+        return text
+    return "".join(c if c.isprintable() else ascii(c)[1:-1] for c in " ".join(text.split()))
+
+
+def _title(document: Document) -> str:
+    fields = document.fields
+    if not fields:
+        return ""
+    if fields.keys() == {"source"}:
+        return str(fields["source"])
+    opening = document.text[:70] + "..." * (len(document.text) > 70)
+    return f"{fields['id']}: {opening}" if "id" in fields else opening
+
+
+def _rows(word: Word) -> Iterator[Sequence[str]]:
+    about = meaning(word.sense) if word.sense else printable(word.reason or "")
+    span = f"{word.start}-{word.end}"
+    yield span, printable(word.text), word.sense or "-", f"{word.confidence:.2f}", about
+    for sense, confidence in word.alternatives:
+        yield "", "", sense, f"{confidence:.2f}", meaning(sense)

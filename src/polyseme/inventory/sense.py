@@ -1,0 +1,45 @@
+"""What is known about a sense, whichever text it was found in."""
+
+from typing import Any, Self
+
+from polyseme.errors import PolysemeError
+
+
+class Sense(str):
+    """One meaning of one lemma. It is the string of its key, such as `bank%1:17:01::`."""
+
+    lemma: str
+    pos: str
+    """`n`, `v`, `a` or `r`. Satellite adjectives are under `a`."""
+    label: str
+    """The lemma, some synonyms and, in brackets, the broader term."""
+    definition: str | None
+    """None until `polyseme download definitions` has run."""
+    synset: str
+    """Offset and part of speech, such as `09213565-n`."""
+    wordnet: str
+    """The version of WordNet that the key and `synset` belong to."""
+    ili: str
+    """The interlingual id, which is stable across versions and languages."""
+    lexname: str
+    """The lexicographer class, such as `noun.object`."""
+
+    def __new__(cls, key: str, **facts: str | None) -> Self:
+        sense = super().__new__(cls, key)
+        vars(sense).update(facts)
+        return sense
+
+    def to_nltk(self) -> Any:
+        """The synset in NLTK's WordNet 3.0, which `nltk.download("wordnet")` installs."""
+        from nltk.corpus import wordnet
+
+        return wordnet.synset_from_pos_and_offset(self.pos, int(self.synset[:8]))
+
+    def to_wn(self, lexicon: str | None = None) -> Any:
+        """The synset in a `wn` lexicon such as "oewn:2024", or else in an installed English one."""
+        import wn
+
+        found = wn.synsets(ili=self.ili, lexicon=lexicon, lang=None if lexicon else "en")
+        if not found:
+            raise PolysemeError(f"{lexicon or 'wn'} has no synset for {self} ({self.ili})")
+        return found[0]

@@ -1,0 +1,1 @@
+"""Ways to score candidate senses, and the vote that combines them."""

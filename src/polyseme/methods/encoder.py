@@ -1,0 +1,116 @@
+"""Scores a sense by the cosine between its vector and the word's vector in context."""
+
+from collections import defaultdict
+from collections.abc import Iterator
+from pathlib import Path
+
+import numpy as np
+
+from polyseme.encoder import Encoder, cosines
+from polyseme.inventory.tables import mapped
+from polyseme.inventory.wordnet import WordNet
+from polyseme.methods.protocol import Opinion
+from polyseme.occurrences import Occurrences
+from polyseme.text import function_words
+from polyseme.text.passages import Passage
+
+# When a word's own clause overrules its passage. Chosen on MASC, as written and spliced in pairs.
+_UNRELATED = 0.6  # two senses whose vectors have a lower cosine are different meanings
+# How much of another meaning the word's vector must hold to be worth a second pass. Topics sway
+# nouns the most.
+_TRACE = {"n": 0.2, "v": 0.3, "a": 0.3, "r": 0.3}
+_SHORT = 40  # a passage of this many tokens is cheap enough to read again without a trace
+_DEFAULT_SHARE = 0.5  # how much of the word's leaning without any context to discount
+_PASSAGE_SHARE = 0.25
+_MARGIN = 0.01
+
+
+class EncoderMethod:
+    """One pass over the passage, and a second over the clause where a repeated word is in doubt.
+
+    The encoder blends a passage's topics, so that both banks in "We fished from the bank, then
+    paid the cheque into the bank" get one sense. That blending usually helps, so a clause wins
+    only with clear evidence of its own for an unrelated meaning.
+    """
+
+    name = "encoder"
+
+    def __init__(self, encoder: Encoder, wordnet: WordNet, folder: Path) -> None:
+        self.encoder = encoder
+        self._wordnet = wordnet
+        self._vectors = mapped(folder / "vectors.npy")
+        self._lengths = mapped(folder / "lengths.npy")
+
+    def score(self, occurrences: Occurrences) -> Opinion:
+        words = self.encoder.read(occurrences.passage).vectors(occurrences.spans)
+        scores = cosines(self.sense_vectors(occurrences.senses), occurrences.by_span.spread(words))
+        for i, twins in self._repeats(occurrences):
+            readings = occurrences.readings_by_span[i]
+            likeliest = readings.start + int(occurrences.weights[readings].argmax())
+            rows = occurrences.by_reading[likeliest]
+            senses, span = occurrences.senses[rows], occurrences.spans[i]
+            scores[rows] = self._reconsider(occurrences.passage, span, twins, senses, scores[rows])
+        return Opinion(scores, occurrences.by_span.max(scores).clip(0.01, 1))
+
+    def sense_vectors(self, senses: np.ndarray) -> np.ndarray:
+        synsets = self._wordnet.sense_synset[senses]
+        vectors: np.ndarray = self._vectors[synsets] / self._lengths[synsets, None]
+        return vectors
+
+    def _repeats(
+        self, occurrences: Occurrences
+    ) -> Iterator[tuple[int, tuple[int | None, int | None]]]:
+        """Each occurrence whose word is also elsewhere in the passage, with its nearest twins."""
+        tokens = occurrences.passage.tokens
+        stems = [self._wordnet.stems(token.form) for token in tokens]
+        places = defaultdict(list)
+        for position, own in enumerate(stems):
+            for stem in own:
+                places[stem].append(position)
+        sizes = occurrences.by_span.sizes.tolist()
+        for i, (first, end) in enumerate(occurrences.spans.tolist()):
+            if sizes[i] == 1 or tokens[first].form in function_words.SOMETIMES:
+                continue
+            twins = [
+                position
+                for stem in stems[first]
+                for position in places[stem]
+                if not first - (end - first) < position < end
+                and position + end - first <= len(stems)
+                and all(stems[j] & stems[j - first + position] for j in range(first + 1, end))
+            ]
+            if twins:
+                before = max(
+                    (twin + end - first - 1 for twin in twins if twin < first), default=None
+                )
+                yield i, (before, min((twin for twin in twins if twin > first), default=None))
+
+    def _reconsider(
+        self,
+        passage: Passage,
+        span: np.ndarray,
+        twins: tuple[int | None, int | None],
+        senses: np.ndarray,
+        wide: np.ndarray,
+    ) -> np.ndarray:
+        vectors, best = self.sense_vectors(senses), wide.argmax()
+        kinship = cosines(vectors, vectors[best])
+        unrelated = kinship < _UNRELATED
+        pos = self._wordnet.sense(int(senses[best])).pos
+        trace = _TRACE[pos] if len(passage.tokens) > _SHORT else -1
+        if not (unrelated & (wide - kinship * wide[best] > trace)).any():
+            return wide
+        first, end = span.tolist()
+        start, stop = passage.clause(first, end, *twins)
+        local = cosines(
+            vectors, self.encoder.read(passage, start, stop).vectors(span[None] - start)
+        )
+        rival = local.argmax()
+        if not unrelated[rival]:
+            return wide
+        lead = ["the"] * (pos == "n")
+        forms = lead + [token.form for token in passage.tokens[first:end]]
+        bare = self.encoder.encode(forms, [False] * len(forms))
+        default = cosines(vectors, bare.vectors(np.array([[len(lead), len(forms)]])))
+        evidence = local - _DEFAULT_SHARE * default + _PASSAGE_SHARE * wide
+        return local if evidence[rival] - evidence[best] > _MARGIN else wide

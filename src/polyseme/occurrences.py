@@ -1,0 +1,79 @@
+"""Spans of a passage with their candidate senses: what the methods score."""
+
+from collections.abc import Sequence
+from typing import NamedTuple
+
+import numpy as np
+
+from polyseme.text.passages import Passage
+
+
+class Candidates(NamedTuple):
+    """The senses that one written word could have, grouped into readings.
+
+    A reading is a way to take the word before its sense is chosen: "saw" as the noun, as the verb
+    "saw", or as the verb "see".
+    """
+
+    senses: np.ndarray
+    reading_sizes: tuple[int, ...]
+
+
+class Occurrences:
+    """A batch in flat arrays: senses lie reading by reading, and readings span by span."""
+
+    def __init__(
+        self,
+        passage: Passage,
+        spans: Sequence[tuple[int, int]],
+        candidates: Sequence[Candidates],
+        weights: np.ndarray | None = None,
+    ) -> None:
+        self.passage = passage
+        self.spans = np.array(spans)
+        """(occurrences, 2): first token and end, exclusive."""
+        self.candidates = candidates
+        self.senses = np.concatenate([each.senses for each in candidates])
+        self.by_span = Groups([len(each.senses) for each in candidates])
+        self.by_reading = Groups([size for each in candidates for size in each.reading_sizes])
+        self.readings_by_span = Groups([len(each.reading_sizes) for each in candidates])
+        self.weights = np.ones(len(self.by_reading)) if weights is None else weights
+        """Each reading's probability. What a span's readings leave of 1 is for "no sense"."""
+
+    def __len__(self) -> int:
+        return len(self.spans)
+
+
+class Groups:
+    """Consecutive, non-empty runs of a flat array."""
+
+    def __init__(self, sizes: Sequence[int]) -> None:
+        self.sizes = np.array(sizes)
+        self.starts = self.sizes.cumsum() - self.sizes
+
+    def __len__(self) -> int:
+        return len(self.sizes)
+
+    def __getitem__(self, group: int) -> slice:
+        return slice(self.starts[group], self.starts[group] + self.sizes[group])
+
+    def spread(self, values: np.ndarray) -> np.ndarray:
+        """Each group's value, once for each of its members."""
+        return values.repeat(self.sizes, axis=0)
+
+    def max(self, values: np.ndarray) -> np.ndarray:
+        return np.maximum.reduceat(values, self.starts)
+
+    def sum(self, values: np.ndarray) -> np.ndarray:
+        return np.add.reduceat(values, self.starts)
+
+    def shares(self, values: np.ndarray) -> np.ndarray:
+        result: np.ndarray = values / self.spread(self.sum(values))
+        return result
+
+    def softmax(self, logits: np.ndarray) -> np.ndarray:
+        return self.shares(np.exp(logits - self.spread(self.max(logits))))
+
+    def ranking(self, values: np.ndarray) -> np.ndarray:
+        """The indices that sort each group from its highest value down; ties keep their order."""
+        return np.lexsort((-values, self.spread(self.starts)))

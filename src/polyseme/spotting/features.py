@@ -1,0 +1,120 @@
+"""Describes each reading of each proposed span to the network that judges them."""
+
+import re
+from collections.abc import Callable, Sequence
+from functools import lru_cache
+from math import log, log1p
+
+import numpy as np
+
+from polyseme.encoder import CLASSES, Encoding, cosines
+from polyseme.inventory.wordnet import WordNet
+from polyseme.methods.encoder import EncoderMethod
+from polyseme.occurrences import Occurrences
+from polyseme.results import PARTS_OF_SPEECH
+from polyseme.spotting.proposals import Proposed, Reading
+from polyseme.text import function_words
+from polyseme.text.passages import Case, Passage
+from polyseme.text.tokens import TITLES
+
+Usage = Callable[[str], Sequence[int]]
+"""How often SemCor offered a reading, and how often its annotators chose it, by `usage_keys`."""
+
+_NAMED_CLASSES = ("noun.person", "noun.location", "noun.object", "noun.group", "noun.time")
+_CASES = np.eye(len(Case), dtype=np.float32)
+_GRAMMATICAL = function_words.ALWAYS | function_words.SOMETIMES
+_LEAST_LOG = -10.0
+_OWN_FIT = len(CLASSES) + len(Case)  # the column of a token's best cosine as a word of its own
+
+
+def usage_keys(written: str, reading: Reading) -> tuple[str, str]:
+    """The reading in any of its forms, and in this one."""
+    return f"{reading.senses[0]}", f"{reading.senses[0]} {written}"
+
+
+class Features:
+    def __init__(self, wordnet: WordNet, method: EncoderMethod, usage: Usage) -> None:
+        self._wordnet = wordnet
+        self._method = method
+        self._usage = usage
+        self._named_classes = [wordnet.lexnames.index(name) for name in _NAMED_CLASSES]
+        self._lexical = lru_cache(1 << 16)(self._lexical_rows)
+
+    def describe(self, proposed: Sequence[Proposed], occurrences: Occurrences) -> np.ndarray:
+        """The network's inputs, a row for each reading."""
+        spans, by_span = occurrences.spans, occurrences.readings_by_span
+        first, end = spans.T
+        lexical = np.concatenate([self._lexical(p.written, p.readings) for _, p in proposed])
+        encoding = self._method.encoder.read(occurrences.passage)
+        senses = self._method.sense_vectors(occurrences.senses)
+        # A true multiword's senses suit its first and last word as well as the whole.
+        parts = spans, np.column_stack([first, first + 1]), np.column_stack([end - 1, end])
+        vectors = [encoding.vectors(part) for part in parts]
+        fit, *part_fits = (
+            occurrences.by_reading.max(cosines(senses, occurrences.by_span.spread(each)))
+            for each in vectors
+        )
+        cohesion = by_span.spread(cosines(vectors[1], vectors[2]))
+        span_fit = by_span.max(fit)
+        classes = encoding.classes(spans).clip(_LEAST_LOG)
+        # Row i + 1 is token i, so that the passage's edges have neighbours.
+        tokens = _token_rows(occurrences.passage, encoding, spans, span_fit)
+        contextual = by_span.spread(
+            np.hstack([classes, tokens[first], tokens[first + 1], tokens[end], tokens[end + 1]])
+        )
+        own_class = (lexical[:, :4] * contextual[:, :4]).sum(axis=1)
+        alone = by_span.spread(
+            np.column_stack([tokens[first + 1, _OWN_FIT], tokens[end, _OWN_FIT]])
+        )
+        shortfalls = np.column_stack([by_span.spread(span_fit), alone]) - np.column_stack(
+            [fit, *part_fits]
+        )
+        # Cosines differ by little, so they are stretched to the scale of the other columns.
+        geometry = 5 * np.column_stack([fit - 0.5, cohesion - 0.5, shortfalls])
+        columns = [lexical, geometry, own_class, contextual]
+        return np.column_stack(columns).astype(np.float32)
+
+    def _lexical_rows(self, written: str, readings: tuple[Reading, ...]) -> np.ndarray:
+        # WordNet's tag counts are left out: they come from SemCor, so they give the labels away.
+        rows, words = [], re.split("[-_]", written)
+        for reading in readings:
+            entry, senses = reading.entry, list(reading.senses)
+            lexnames = self._wordnet.synset_lexname[self._wordnet.sense_synset[senses]].tolist()
+            row = [
+                *(entry.pos == pos for pos in PARTS_OF_SPEECH),
+                *(reading.proper and lexname in lexnames for lexname in self._named_classes),
+                reading.proper,
+                entry.lemma == written,
+                "_" in written,
+                "-" in written,
+                "-" in entry.lemma,
+                written[:1].isdigit(),
+                min(len(words), 4),
+                log1p(len(written)),
+                log(len(senses)),
+                written in function_words.SOMETIMES,
+                words[0] in _GRAMMATICAL,
+                words[-1] in _GRAMMATICAL,
+                all(each.proper for each in readings),
+            ]
+            for key in usage_keys(written, reading):
+                offered, chosen = self._usage(key)
+                row += [log1p(offered), log((chosen + 0.5) / (offered - chosen + 0.5))]
+            rows.append(row)
+        return np.array(rows, np.float32)
+
+
+def _token_rows(
+    passage: Passage, encoding: Encoding, spans: np.ndarray, span_fit: np.ndarray
+) -> np.ndarray:
+    count = len(passage.tokens)
+    marks = np.zeros((count + 2, 4), np.float32)
+    single = spans[:, 1] - spans[:, 0] == 1
+    marks[spans[single, 1], 0] = span_fit[single]
+    marks[[position + 1 for position in passage.openers()], 1] = 1
+    marks[1:-1, 2] = [token.form.rstrip(".") in TITLES for token in passage.tokens]
+    marks[1:-1, 3] = [token.form == "-" for token in passage.tokens]
+    rows = np.zeros((count + 2, len(CLASSES) + len(Case)), np.float32)
+    each = np.arange(count)[:, None] + (0, 1)
+    rows[1:-1] = np.hstack([np.exp(encoding.classes(each)), _CASES[np.array(passage.cases)]])
+    return np.hstack([rows, marks])

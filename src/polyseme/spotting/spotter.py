@@ -1,0 +1,130 @@
+"""Chooses among the proposed spans with a small network trained on SemCor."""
+
+from bisect import bisect_left, bisect_right
+from collections.abc import Sequence
+from pathlib import Path
+
+import numpy as np
+
+from polyseme.encoder import open_session
+from polyseme.inventory.tables import Strings, mapped
+from polyseme.inventory.wordnet import WordNet
+from polyseme.methods.encoder import EncoderMethod
+from polyseme.occurrences import Occurrences
+from polyseme.results import Target
+from polyseme.spotting.features import Features
+from polyseme.spotting.proposals import Proposal, Proposed, Proposer, batch, written
+from polyseme.text import function_words
+from polyseme.text.passages import Case, Passage
+from polyseme.text.tokens import tokenize
+
+# The probability that a span needs to be kept. Chosen on held-out SemCor and SemEval-2007.
+MULTIWORD = 0.7
+PHRASAL_VERB = 0.8
+FUNCTION_WORD = 0.3
+CONTENT_WORD = 0.15
+# SemCor takes "located" as an adjective, and "cows" as a lemma, more readily than later corpora.
+INFLECTED_ODDS = 4.0
+
+
+class Spotter:
+    def __init__(self, folder: Path, wordnet: WordNet, method: EncoderMethod) -> None:
+        self._session = open_session(folder / "spotter.onnx")
+        self._usage_keys = Strings(folder / "usage_keys.npy")
+        self._usage_counts = mapped(folder / "usage_counts.npy")
+        self._proposer = Proposer(wordnet)
+        self._features = Features(wordnet, method, self._usage)
+
+    def find(self, passage: Passage) -> Occurrences | None:
+        """The words and multiwords that have a sense, in order and without overlaps."""
+        proposed = self._proposer.scan(passage)
+        if not proposed:
+            return None
+        everything = batch(passage, proposed)
+        by_span = everything.readings_by_span
+        odds = self._odds(proposed, everything)
+        doubtful = [not _is_content(passage, *each) for each in proposed]
+        total = by_span.sum(odds)
+        kept = _choose(proposed, total / (doubtful + total), len(passage.tokens))
+        if not kept.any():
+            return None
+        weights = _weights(proposed, everything, odds) * by_span.spread(kept)
+        chosen = [proposed[i] for i in np.flatnonzero(kept).tolist()]
+        return batch(passage, chosen, weights[by_span.spread(kept > 0)])
+
+    def locate(
+        self, passage: Passage, targets: Sequence[Target]
+    ) -> tuple[Occurrences | None, list[Target]]:
+        """The occurrences at those `targets` that have candidates, and which targets those are."""
+        starts = [token.start for token in passage.tokens]
+        ends = [token.end for token in passage.tokens]
+        proposed, found = [], []
+        for target in targets:
+            span = bisect_right(ends, target.start), bisect_left(starts, target.end)
+            if span[0] < span[1]:
+                word = written(list(tokenize(passage.text[target.start : target.end][:200])))
+                if proposal := self._proposer.propose(word, target.lemma, target.pos):
+                    proposed.append((span, proposal))
+                    found.append(target)
+        if not proposed:
+            return None, found
+        occurrences = batch(passage, proposed)
+        if len(occurrences.by_reading) > len(occurrences):
+            odds = self._odds(proposed, occurrences)
+            occurrences.weights = _weights(proposed, occurrences, odds)
+        return occurrences, found
+
+    def _odds(self, proposed: Sequence[Proposed], occurrences: Occurrences) -> np.ndarray:
+        """Each reading's odds against its span having no sense."""
+        inputs = {"features": self._features.describe(proposed, occurrences)}
+        logits: np.ndarray = self._session.run(None, inputs)[0][:, 0]
+        odds: np.ndarray = np.exp(logits.astype(np.float64).clip(-50, 50))
+        return odds
+
+    def _usage(self, key: str) -> Sequence[int]:
+        row = self._usage_keys.find(key)
+        return (0, 0) if row is None else self._usage_counts[row].tolist()
+
+
+def _weights(
+    proposed: Sequence[Proposed], occurrences: Occurrences, odds: np.ndarray
+) -> np.ndarray:
+    """Each reading's probability, given that its span has a sense."""
+    inflected = [r.entry.lemma != p.written for _, p in proposed for r in p.readings]
+    return occurrences.readings_by_span.shares(odds * np.where(inflected, INFLECTED_ODDS, 1))
+
+
+def _is_content(passage: Passage, span: tuple[int, int], proposal: Proposal) -> bool:
+    """Whether the span is one word that can be neither a name nor a function word."""
+    (first, end), form = span, proposal.written
+    return (
+        end - first == 1
+        and passage.cases[first] is Case.LOWER
+        and len(form) > 2
+        and form.isalpha()
+        and not all(reading.proper for reading in proposal.readings)
+        and form not in function_words.SOMETIMES
+    )
+
+
+def _needed(span: tuple[int, int], proposal: Proposal) -> float:
+    if span[1] - span[0] > 1:
+        return PHRASAL_VERB if proposal.readings[0].entry.pos == "v" else MULTIWORD
+    return FUNCTION_WORD if proposal.written in function_words.SOMETIMES else CONTENT_WORD
+
+
+def _choose(proposed: Sequence[Proposed], chances: np.ndarray, tokens: int) -> np.ndarray:
+    """The probability that each span is a word with a sense, or 0 for a span to drop."""
+    kept = np.zeros(len(proposed))
+    free = [1.0] * tokens  # the chance that a token is in no multiword
+    spans = [span for span, _ in proposed]
+    odds = chances.tolist()
+    # Multiwords first, from the likeliest down, and then the words that they leave.
+    for i in sorted(range(len(spans)), key=lambda i: (spans[i][1] - spans[i][0] == 1, -odds[i])):
+        first, end = spans[i]
+        if odds[i] > _needed(*proposed[i]) and all(free[first:end]):
+            kept[i] = odds[i] * (free[first] if end - first == 1 else 1)
+            free[first:end] = [0.0] * (end - first)
+        elif end - first > 1:
+            free[first:end] = [chance * max(1 - odds[i], 0.5) for chance in free[first:end]]
+    return kept

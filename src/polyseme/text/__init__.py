@@ -1,0 +1,1 @@
+"""Tokens, sentences and passages, with offsets into the text as it was given."""

@@ -1,0 +1,1 @@
+"""Builds the embedded model. Not part of the wheel; see docs/model-card.md."""
