@@ -1,0 +1,1 @@
+"""Measures the installed command. See docs/benchmarks.md."""
