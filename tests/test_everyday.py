@@ -8,7 +8,9 @@ import pytest
 CASES = (Path(__file__).parent / "data/everyday.jsonl").read_text("utf-8").splitlines()
 
 
-@pytest.mark.parametrize("case", map(json.loads, CASES), ids=lambda case: case["kind"])
+@pytest.mark.parametrize(
+    "case", [json.loads(line) for line in CASES], ids=lambda case: case["kind"]
+)
 def test_everyday_case(tagger, case):
     words = tagger.tag(case["text"])
     for expected in case["expect"]:
