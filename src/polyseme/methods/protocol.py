@@ -9,7 +9,7 @@ from polyseme.occurrences import Occurrences
 
 class Opinion(NamedTuple):
     scores: np.ndarray
-    """One for each of `Occurrences.senses`; higher is likelier."""
+    """One for each candidate sense; higher is likelier."""
     confidence: np.ndarray
     """One for each occurrence, from 0 to 1. Zero abstains."""
 
