@@ -1,0 +1,66 @@
+"""Clusters vectors as Chai & Hsu do: SVD, then a mixture that picks its own number of classes."""
+
+import warnings
+from typing import NamedTuple
+
+import numpy as np
+from scipy import sparse
+
+from polyseme.methods.learner import Rows
+
+
+class Clusters(NamedTuple):
+    labels: np.ndarray
+    """Each vector's cluster, from 0 to k - 1. No cluster is empty."""
+    weights: np.ndarray
+    """Each cluster's share of the mixture. They sum to 1."""
+
+
+def mixture_clusters(
+    vectors: Rows, *, dimensions: int = 100, most: int = 20, seed: int = 0
+) -> Clusters:
+    """At most `most` clusters of dense or CSR rows. That many rows or fewer get one each.
+
+    The model is AutoClass's: Gaussian classes whose dimensions are independent within a class.
+    A Dirichlet process prior empties the classes that the data do not need.
+    """
+    count = vectors.shape[0]
+    if count <= most:
+        return Clusters(np.arange(count), np.ones(count) / count)
+    points = _reduced(vectors, dimensions, seed)
+    spread = points.var(axis=0)
+    if spread.sum() <= 1e-10 * np.square(points).sum() / count:  # all alike, but for rounding
+        return Clusters(np.zeros(count, int), np.ones(1))
+
+    from sklearn.exceptions import ConvergenceWarning
+    from sklearn.mixture import BayesianGaussianMixture
+
+    mixture = BayesianGaussianMixture(
+        n_components=most,
+        covariance_type="diag",
+        # The default prior is the same without the floor, and fails on a constant dimension.
+        covariance_prior=spread + 1e-6 * spread.mean(),
+        reg_covar=1e-6 * spread.mean(),
+        random_state=seed,
+    )
+    # Duplicate rows and slow convergence both warn, and both leave usable clusters.
+    with warnings.catch_warnings(action="ignore", category=ConvergenceWarning):
+        used, labels = np.unique(mixture.fit_predict(points), return_inverse=True)
+    return Clusters(labels, mixture.weights_[used] / mixture.weights_[used].sum())
+
+
+def centroids(vectors: Rows, labels: np.ndarray) -> Rows:
+    """The mean row for each label from 0 up: an array for dense rows, CSR for sparse ones."""
+    shares = (1 / np.bincount(labels)[labels]).astype(np.float32)
+    shape = labels.max(initial=-1) + 1, len(labels)
+    return sparse.csr_array((shares, (labels, np.arange(len(labels)))), shape) @ vectors
+
+
+def _reduced(vectors: Rows, dimensions: int, seed: int) -> np.ndarray:
+    if vectors.shape[1] <= dimensions:
+        return np.asarray(vectors.toarray() if sparse.issparse(vectors) else vectors, float)
+
+    from sklearn.utils.extmath import randomized_svd
+
+    left, values, _ = randomized_svd(vectors.astype(float), dimensions, random_state=seed)
+    return np.asarray(left * values)
