@@ -12,12 +12,13 @@ from polyseme.errors import InputError
 from polyseme.formats.documents import read_lines
 
 MAX_BYTES = 256 * 2**20
+WORKBOOKS = (".xlsx", ".xlsm")
 Row = tuple[int, list[str]]
 IsHeader = Callable[[list[str]], bool]
 
 _DELIMITERS = "\t;,"  # rarest in prose first, which settles ties
 _SAMPLE_LINES = 100
-_WORKBOOKS = (".xlsx", ".xlsm")
+_QUOTED_CELL = re.compile(r'(?<![^\t\r\n])"((?:[^"]++|"")*+)"(?![^\t\r\n])')
 _OTHER_WORKBOOKS = (".xls", ".xlsb", ".ods", ".numbers")
 
 
@@ -29,7 +30,7 @@ def read_rows(path: Path, is_header: IsHeader | None = None) -> Iterator[Row]:
     """
     if path.suffix.lower() in _OTHER_WORKBOOKS:
         raise InputError(f"{path}: save this workbook as .xlsx or as UTF-8 CSV")
-    if path.suffix.lower() in _WORKBOOKS:
+    if path.suffix.lower() in WORKBOOKS:
         return iter(_from_workbook(path, is_header))
     return iter(_from_text(path, is_header))
 
@@ -56,17 +57,21 @@ def _from_text(path: Path, is_header: IsHeader | None) -> list[Row]:
         delimiter, lines[0] = declared[1], "\n"
     else:
         delimiter = _find_delimiter(lines, is_header)
-    if delimiter != "\t":
+    if delimiter != "\t" or _quotes_its_cells("".join(lines)):
         return _split(path, lines, delimiter)
-    # Spreadsheets quote tab-separated cells and scripts don't; a file does one or the other.
-    try:
-        rows = _split(path, lines, delimiter)
-        if not any("\t" in cell and re.search("[\r\n]", cell) for _, row in rows for cell in row):
-            return rows
-    except InputError:
-        pass
     split = enumerate((line.rstrip("\r\n").split("\t") for line in lines), 1)
     return [(number, cells) for number, cells in split if _has_content(cells)]
+
+
+def _quotes_its_cells(text: str) -> bool:
+    """Spreadsheets quote tab-separated cells. Scripts don't, so their quotes are text."""
+    if '"' in _QUOTED_CELL.sub("", text):
+        return False
+    cells = _QUOTED_CELL.findall(text)
+    if any("\t" in cell and re.search("[\r\n]", cell) for cell in cells):  # rows between two quotes
+        return False
+    # Quotes around plain sentences alone are speech: a program would have had no need of them.
+    return any(" " not in cell or re.search('[",;\t\r\n]', cell) for cell in cells)
 
 
 def _find_delimiter(lines: list[str], is_header: IsHeader | None) -> str:
@@ -125,6 +130,8 @@ def _read_sheets(path: Path) -> dict[str, list[Row]]:
 
 
 def _cell(value: object) -> str:
+    if isinstance(value, str):
+        return value.replace("_x000D_", "\r")  # Excel's escape, which openpyxl leaves in
     if isinstance(value, float) and value.is_integer():
         return str(int(value))
     return "" if value is None else str(value)

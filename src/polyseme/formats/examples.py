@@ -1,0 +1,229 @@
+"""Reads the user's labelled examples from a table, JSON Lines or Python objects."""
+
+import io
+import json
+import re
+from collections.abc import Iterable, Iterator, Mapping, Sequence
+from numbers import Real
+from pathlib import Path
+from typing import Any
+
+from polyseme.errors import InputError
+from polyseme.examples import Example
+from polyseme.formats.tables import WORKBOOKS, Row, read_rows, read_text
+
+_COLUMNS = ("word", "sense", "text", "start", "end", "definition")
+_JSON_SUFFIXES = (".jsonl", ".ndjson", ".json")
+_FORMULA_ERRORS = ("#DIV/0!", "#N/A", "#NAME?", "#NULL!", "#NUM!", "#REF!", "#VALUE!")
+_OFFSET = re.compile(r"([-+]?\d{1,18})([.,]0{1,2})?")  # with three zeros, it may mean thousands
+_PROBLEMS_SHOWN = 10
+
+Found = Iterator[Example | InputError]
+
+
+def read_examples(path: Path) -> list[Example]:
+    """The examples of a CSV, TSV, xlsx or JSON Lines file of at most 256 MB.
+
+    A cell of a CSV file can have 131,072 characters. One error names the bad rows together.
+    """
+    found = list(_from_json_lines(path) if _is_json(path) else _from_table(path))
+    if problems := [str(item) for item in found if isinstance(item, InputError)]:
+        if (more := len(problems) - _PROBLEMS_SHOWN) > 0:
+            problems[_PROBLEMS_SHOWN:] = [f"and {more:,} more"]
+        raise InputError("\n".join(problems))
+    if not found:
+        raise InputError(f"{path}: this file has no examples")
+    return [item for item in found if isinstance(item, Example)]
+
+
+def as_example(record: Mapping[str, Any] | Sequence[Any], origin: str) -> Example:
+    """A checked Example from one, a mapping with its fields, or (word, sense, text).
+
+    An Example that has an origin keeps it.
+    """
+    fields: Iterable[tuple[object, object]]
+    if isinstance(record, Example):
+        origin = record.origin or origin
+    if hasattr(record, "_asdict"):  # any named tuple, such as a row of a data frame
+        fields = record._asdict().items()
+    elif isinstance(record, Mapping):
+        fields = record.items()
+    elif isinstance(record, tuple | list) and len(record) in (3, 5, 6):
+        fields = zip(_COLUMNS, record, strict=False)
+    else:
+        raise InputError(
+            f"{origin}: an example is (word, sense, text) or a dict with those keys, "
+            f"unlike {record!r:.80}"
+        )
+    example = _parse(fields, origin)
+    if isinstance(example, InputError):
+        raise example
+    return example
+
+
+def _parse(fields: Iterable[tuple[object, object]], origin: str) -> Example | InputError:
+    try:
+        return _example(_known(fields), origin)
+    except InputError as error:
+        return InputError(f"{origin}: {error}")
+
+
+def _known(fields: Iterable[tuple[object, Any]]) -> dict[str, Any]:
+    known = {}
+    for key, value in fields:
+        if (name := _column(key)) in known:
+            raise InputError(f'"{name}" is there twice; rename or remove one')
+        if name in _COLUMNS:
+            known[name] = value
+    return known
+
+
+def _column(key: object) -> str:
+    return str(key).replace("\ufeff", "").strip().lower()
+
+
+def _example(fields: dict[str, Any], origin: str) -> Example:
+    word, sense, text, start, end, definition = (
+        _string(name, fields.get(name)) for name in _COLUMNS
+    )
+    if not word or not sense:
+        raise InputError(f'"{"sense" if word else "word"}" is missing')
+    if not text and not definition:
+        raise InputError('"text" is missing, and there is no "definition"')
+    span = _span(start.strip(), end.strip(), text) if start or end else (None, None)
+    return Example(word.strip(), sense.strip(), text, *span, definition.strip() or None, origin)
+
+
+def _string(name: str, value: object) -> str:
+    """A field as it is written, or "" if it is blank."""
+    if isinstance(value, Real) and not isinstance(value, bool):
+        return "" if (number := str(value)) == "nan" else number.removesuffix(".0")
+    if value is None:
+        return ""
+    if not isinstance(value, str):
+        raise InputError(f'"{name}" must be text or a number, unlike {value!r:.80}')
+    if value in _FORMULA_ERRORS:
+        raise InputError(f'"{name}" holds the spreadsheet error {value}')
+    if re.search("[\ud800-\udfff]", value):
+        raise InputError(f'"{name}" holds half of a surrogate pair, which is not a character')
+    return value if value.strip() else ""
+
+
+def _span(start: str, end: str, text: str) -> tuple[int, int]:
+    if not start or not end:
+        raise InputError('give both "start" and "end", or neither')
+    if not ((first := _OFFSET.fullmatch(start)) and (last := _OFFSET.fullmatch(end))):
+        raise InputError(
+            f'"start" and "end" must be plain whole numbers, unlike {start!r:.40} and {end!r:.40}'
+        )
+    low, high = int(first[1]), int(last[1])
+    if not 0 <= low < high <= len(text) or text[low:high].isspace():
+        raise InputError(
+            f"start {low} and end {high} mark no word within the text's {len(text):,} characters "
+            "(count from 0, and end after the word)"
+        )
+    return low, high
+
+
+def _is_json(path: Path) -> bool:
+    if path.suffix.lower() in _JSON_SUFFIXES:
+        return True
+    if not path.is_file():  # a glance would use up the start of a pipe
+        return False
+    with path.open("rb") as file:
+        return bool(re.match(rb'(\xef\xbb\xbf)?\s*\{\s*"', file.read(1024)))
+
+
+def _from_json_lines(path: Path) -> Found:
+    for number, line in enumerate(io.StringIO(read_text(path), newline=""), 1):
+        if not (line := line.lstrip("\ufeff").strip()):
+            continue
+        origin = f"{path}:{number}"
+        if not line.startswith("{") or line == "{":  # later lines would only repeat this
+            yield InputError(f"{origin}: each line must be one whole JSON object (JSON Lines)")
+            return
+        try:
+            # Pairs, since a dict would hide a repeated key.
+            yield _parse(json.loads(line, object_pairs_hook=list), origin)
+        except json.JSONDecodeError as error:
+            yield InputError(f"{origin}: broken JSON at column {error.colno} ({error.msg})")
+        except (ValueError, RecursionError) as error:
+            yield InputError(f"{origin}: unreadable JSON ({error})")
+
+
+def _is_header(cells: list[str]) -> bool:
+    names = set(map(_column, cells))
+    return {"word", "sense"} <= names and not names.isdisjoint({"text", "definition"})
+
+
+def _from_table(path: Path) -> Found:
+    rows = list(read_rows(path, _is_header))
+    # Joined files have several headers, and each speaks for the rows below it.
+    headers = [i for i, (_, cells) in enumerate(rows) if _is_header(cells)]
+    if rows and not headers:
+        number, cells = max(rows, key=lambda row: len({*map(_column, row[1])} & {*_COLUMNS}))
+        raise InputError(
+            f'{path}:{number}: expected a header with the columns "word", "sense" and "text" '
+            f'(or "definition"), and found {cells!r:.200}'
+        )
+    for i, stop in zip(headers, [*headers[1:], None], strict=False):
+        number, names = rows[i][0], list(map(_column, rows[i][1]))
+        try:
+            _known((name, None) for name in names)
+        except InputError as error:
+            raise InputError(f"{path}:{number}: the column {error}") from error
+        if i == headers[0]:
+            yield from _above_header(path, names, rows[:i])
+        yield from _below_header(path, names, rows[i + 1 : stop])
+
+
+def _above_header(path: Path, names: list[str], rows: list[Row]) -> Found:
+    """A title is passed over, but sorting a whole sheet leaves examples here too."""
+    for number, cells in rows:
+        example = _parse(zip(names, cells, strict=False), "")
+        if isinstance(example, Example) and example.word.lower() in example.text.lower():
+            yield InputError(f"{path}:{number}: this example is above the header; move it below")
+
+
+def _below_header(path: Path, names: list[str], rows: list[Row]) -> Found:
+    delimited = path.suffix.lower() not in WORKBOOKS
+    width = max(len(names), min((len(cells) for _, cells in rows), default=0))
+    column = names.index("word")
+    words = {cells[column].strip() for _, cells in rows if column < len(cells)} - {""}
+    for number, cells in rows:
+        origin = f"{path}:{number}"
+        if delimited and (spilt := _spill(names, cells, width)):
+            yield InputError(
+                f"{origin}: a cell seems to spill into the next column, at {spilt!r:.60}; put a "
+                "text that has a comma, semicolon or tab in double quotes, and name every column"
+            )
+        elif delimited and (swallowed := _swallowed(names, cells, words)):
+            yield InputError(
+                f"{origin}: a quote is not closed, and takes in the row {swallowed!r:.60}"
+            )
+        else:
+            yield _parse(zip(names, cells, strict=False), origin)
+
+
+def _spill(names: list[str], cells: list[str], width: int) -> str | None:
+    """The cell, if any, that looks like the rest of a text after an unquoted delimiter."""
+    padded = any(
+        cell.startswith(" ")
+        for name, cell in zip(names, cells, strict=False)
+        if name in ("word", "sense")
+    )
+    for before, name, cell in zip(names, [*names[1:], ""], cells[1:], strict=False):
+        if before in ("text", "definition") and cell.strip():
+            continues = re.match(r" +[^\s\d]", cell) and not padded
+            if not name or continues or len(cells) > width:
+                return cell
+    return next(filter(str.strip, cells[len(names) :]), None)
+
+
+def _swallowed(names: list[str], cells: list[str], words: set[str]) -> str | None:
+    """The line within a quoted cell, if any, that looks like a row of its own."""
+    for line in (line for cell in cells for line in cell.splitlines()[1:]):
+        parts = re.split(r"[,;](?! )", line)
+        if len(parts) >= 3 and dict(zip(names, parts, strict=False)).get("word") in words:
+            return line
+    return None
