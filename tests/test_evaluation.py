@@ -53,6 +53,7 @@ def test_targets_given_and_raw(run, corpus):
             "z bank%1:14:00::",
             "toy.gold.key.txt:1: toy.data.xml has no instance",
         ),
+        ("toy.gold.key.txt", GOLD.replace("14:00", "14:77"), "bank%1:14:77:: is no WordNet 3.0"),
         ("toy.gold.key.txt", "a bank%1:14:00::", "no key for 'b'"),
     ],
 )

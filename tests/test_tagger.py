@@ -121,7 +121,7 @@ def test_nothing_is_truncated(tagger, filler):
 
 def test_a_result_depends_on_its_document_alone(tagger):
     documents = [RIVER * 20, "", "The bank approved her loan.", "?!", "A bat flew out of the cave."]
-    alone = list(map(polyseme.load(threads=1).tag, documents))
+    alone = list(map(polyseme.load(workers=1).tag, documents))
     assert alone[1] == []
     assert list(tagger.pipe(documents)) == alone
     assert list(tagger.pipe(reversed(documents))) == alone[::-1]
@@ -135,9 +135,15 @@ def test_pipe_is_lazy(tagger):
     assert second[0].sense == first[-1].sense == "river%1:17:00::"
 
 
-def test_stream_skips_the_words_left_unread(tagger):
+def test_stream_keeps_the_words_left_unread(tagger):
     results = tagger.stream([RIVER * 30, "A piano."])
     assert [next(words).lemma for _, words in results] == ["have", "piano"]
+    assert [list(words) for _, words in list(tagger.stream([RIVER] * 2))] == [tagger.tag(RIVER)] * 2
+
+
+def test_a_document_takes_targets_as_tag_does(tagger):
+    document = Document(RIVER, iter([{"Start": 35.0, "End": 40}]))
+    assert next(tagger.pipe([document]))[0].sense == "river%1:17:00::"
 
 
 def test_pipe_refuses_a_single_string(tagger):

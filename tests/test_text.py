@@ -13,7 +13,7 @@ from polyseme.text.tokens import spelling, tokenize
         ("Don’t say it's O'Brien's.", "Do n’t say it 's O'Brien 's ."),
         (
             "Mr. J. Smith, Ph.D., left the U.S. at 5:30 p.m.",
-            "Mr. J. Smith , Ph.D. , left the U.S. at 5:30 p.m.",
+            "Mr. J . Smith , Ph.D. , left the U.S. at 5:30 p.m.",
         ),
         ("well-known--or _not_...", "well - known -- or _ not _ ..."),
         ("'Stop,' she said.It cost $1,000.50", "' Stop , ' she said . It cost $ 1,000.50"),

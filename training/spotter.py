@@ -14,7 +14,7 @@ from polyseme.formats.raganato import LabelledText
 from polyseme.inventory.tables import Strings
 from polyseme.inventory.wordnet import WordNet
 from polyseme.methods.encoder import EncoderMethod
-from polyseme.parallel import default_threads, ordered_map
+from polyseme.parallel import default_workers, ordered_map
 from polyseme.spotting.features import Features, usage_keys
 from polyseme.spotting.proposals import Proposer, batch
 from training.graph import Graph
@@ -68,7 +68,7 @@ def collect(
         others = offered - own_offered, chosen - own_chosen
         features = Features(wordnet, method, lambda key, o=others: (o[0][key], o[1][key]))
         passages = folds[i] + labelled(texts[i :: 3 * _FOLDS], str.lower)
-        examples += ordered_map(lambda p, f=features: _example(f, p), passages, default_threads())
+        examples += ordered_map(lambda p, f=features: _example(f, p), passages, default_workers())
     return examples, offered, chosen
 
 

@@ -22,6 +22,6 @@ __all__ = [
 ]
 
 
-def load(*, threads: int | None = None) -> Tagger:
+def load(*, workers: int | None = None) -> Tagger:
     """The embedded WordNet tagger. By default it uses every core, up to eight threads."""
-    return Tagger(_open_model(), threads)
+    return Tagger(_open_model(), workers)

@@ -45,6 +45,8 @@ class Document:
             raise InputError(f"the text must be a string, not {type(self.text).__name__}")
         if len(self.text) > MAX_CHARACTERS:
             raise InputError(f"a document can have at most {MAX_CHARACTERS:,} characters")
+        if self.targets is not None:  # they may come as mappings, or be readable only once
+            object.__setattr__(self, "targets", tuple(map(read_target, self.targets)))
         for target in self.targets or ():
             if target.start >= target.end:
                 raise InputError(f"target {target.start}-{target.end} must end after it starts")
@@ -59,11 +61,15 @@ def read_target(given: object) -> Target:
     """A Target from itself, or from a mapping with its fields."""
     if isinstance(given, Target):
         return given
-    if not isinstance(given, Mapping) or not {"start", "end"} <= given.keys():
+    fields = {str(k).lower(): v for k, v in given.items()} if isinstance(given, Mapping) else {}
+    if not {"start", "end"} <= fields.keys():
         raise InputError(f'a target must have a "start" and an "end", unlike {given!r:.80}')
-    return Target(
-        given["start"], given["end"], given.get("lemma") or None, given.get("pos") or None
+    # pandas writes whole numbers as 2.0 when their column has a gap.
+    start, end = (
+        int(offset) if isinstance(offset, float) and offset.is_integer() else offset
+        for offset in (fields["start"], fields["end"])
     )
+    return Target(start, end, fields.get("lemma") or None, fields.get("pos") or None)
 
 
 class Alternative(NamedTuple):

@@ -10,7 +10,7 @@ from polyseme.errors import InputError
 from polyseme.inventory.sense import Sense
 from polyseme.model import Model
 from polyseme.occurrences import Occurrences
-from polyseme.parallel import default_threads, ordered_map
+from polyseme.parallel import default_workers, ordered_map
 from polyseme.results import Alternative, Document, Target, Word, read_target
 from polyseme.text.passages import Passage, passages
 
@@ -30,11 +30,11 @@ _Done = tuple[Document, list[tuple[Target, Word]] | None]
 class Tagger:
     """Tags text with a model's senses. One tagger can be shared between threads."""
 
-    def __init__(self, model: Model, threads: int | None = None) -> None:
-        if threads is not None and threads < 1:
-            raise InputError(f"threads must be at least 1, not {threads}")
+    def __init__(self, model: Model, workers: int | None = None) -> None:
+        if workers is not None and workers < 1:
+            raise InputError(f"workers must be at least 1, not {workers}")
         self._model = model
-        self._threads = threads or default_threads()
+        self._workers = workers or default_workers()
 
     def tag(
         self,
@@ -50,8 +50,8 @@ class Tagger:
         counting its own.
         """
         document = Document(text, None if targets is None else list(map(read_target, targets)))
-        threads = self._threads if len(text) > 500 else 1  # one passage gains nothing from a pool
-        _, words = next(self._stream([document], min_confidence, top, threads))
+        workers = self._workers if len(text) > 500 else 1  # one passage gains nothing from a pool
+        _, words = next(self._stream([document], min_confidence, top, workers))
         return list(words)
 
     def pipe(
@@ -72,25 +72,25 @@ class Tagger:
         min_confidence: float = 0.0,
         top: int = DEFAULT_TOP,
     ) -> Iterator[tuple[Document, Iterator[Word]]]:
-        """Like `pipe`, with each document's words lazy too. Read them before the next document."""
+        """Like `pipe`, with each document's words lazy too."""
         if isinstance(texts, str):
             raise InputError("expected a collection of texts; for a single text, use tag()")
         documents = (text if isinstance(text, Document) else Document(text) for text in texts)
-        return self._stream(documents, min_confidence, top, self._threads)
+        return self._stream(documents, min_confidence, top, self._workers)
 
     def senses(self, word: str) -> list[Sense]:
         """The senses of `word`, inflected or not, in the inventory's order."""
         return self._model.inventory.lookup(word)
 
     def _stream(
-        self, documents: Iterable[Document], min_confidence: float, top: int, threads: int
+        self, documents: Iterable[Document], min_confidence: float, top: int, workers: int
     ) -> Iterator[tuple[Document, Iterator[Word]]]:
         if not 0 <= min_confidence <= 1:
             raise InputError(f"the least confidence must be from 0 to 1, not {min_confidence}")
         if top < 1:
             raise InputError(f"top must be at least 1, not {top}")
         jobs = chain.from_iterable(map(_jobs, documents))
-        return _by_document(ordered_map(partial(self._run, min_confidence, top), jobs, threads))
+        return _by_document(ordered_map(partial(self._run, min_confidence, top), jobs, workers))
 
     def _run(self, min_confidence: float, top: int, job: _Job) -> _Done:
         if job.passage is None:
@@ -143,12 +143,17 @@ def _by_document(done: Iterator[_Done]) -> Iterator[tuple[Document, Iterator[Wor
         batches = takewhile(lambda batch: batch is not None, (b for _, b in chain([first], done)))
         pairs = (pair for batch in batches for pair in batch or ())
         if document.targets is None:
-            yield document, (word for _, word in pairs)
-            deque(pairs, maxlen=0)  # whatever the caller left unread
+            unread: deque[tuple[Target, Word]] = deque()
+            yield document, _words(pairs, unread)
+            unread.extend(pairs)  # the caller has moved on, and may yet come back for them
         else:
             found = dict(pairs)
             words = [found.get(t) or _unknown(document.text, t) for t in document.targets]
             yield document, iter(words)
+
+
+def _words(*sources: Iterable[tuple[Target, Word]]) -> Iterator[Word]:
+    return (word for source in sources for _, word in source)
 
 
 def _word(text: str, at: Target, ranking: tuple[Alternative, ...], min_confidence: float) -> Word:

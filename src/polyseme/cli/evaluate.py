@@ -56,6 +56,7 @@ def _write_report(report: dict[str, Any], out: TextIO) -> None:
     rows = [
         (name, str(scores["targets"]), *(_percent(scores[column]) for column in columns))
         for name, scores in parts.items()
+        if scores["targets"]
     ]
     write_rows([("", "targets", "precision", "recall", "F1", "first-sense F1"), *rows], out)
     low, high = map(_percent, report["f1_interval"])

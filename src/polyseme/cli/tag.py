@@ -44,7 +44,7 @@ def tag(
             min=1, metavar="N", help=f"Senses for each word. Default: 1, or {DEFAULT_TOP} in jsonl."
         ),
     ] = None,
-    threads: Annotated[
+    workers: Annotated[
         int | None, typer.Option(min=1, metavar="N", help="Default: enough for every core.")
     ] = None,
     output: Annotated[
@@ -55,7 +55,7 @@ def tag(
     if text and paths:
         raise InputError("give either --text or files, not both; put quotes around the text")
     files = [] if text else find_files(paths or [STDIN])
-    if files == [STDIN] and sys.stdin.isatty():
+    if files == [STDIN] and sys.stdin and sys.stdin.isatty():
         typer.echo("Reading standard input; end it with Ctrl-D (Windows: Ctrl-Z).", err=True)
     documents: Iterable[Document] = (
         map(Document, text) if text else read_documents(files, input_format)
@@ -66,5 +66,5 @@ def tag(
         (write_jsonl, DEFAULT_TOP) if output_format is Format.JSONL else (write_table, 1)
     )
     with open_output(output, files) as out:
-        tagger = polyseme.load(threads=threads)
+        tagger = polyseme.load(workers=workers)
         write(tagger.stream(documents, min_confidence=min_confidence, top=top or usual_top), out)

@@ -8,6 +8,7 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
+from polyseme.errors import InputError
 from polyseme.evaluation import metrics
 from polyseme.formats.raganato import Item, LabelledText
 from polyseme.inventory.database import key_lemma, key_pos
@@ -79,8 +80,11 @@ def _outcomes(
             i = bisect_right(ends, item.start)
             word = words[i] if i < len(words) and words[i].start < item.end else None
             lemma, pos = key_lemma(min(item.gold)), key_pos(min(item.gold))
-            listed = (s for s in tagger.senses(lemma) if (s.lemma, s.pos) == (lemma, pos))
-            yield Outcome(pos, next(listed, None) in item.gold, *_judge(item, word, lemma, pos))
+            listed = [s for s in tagger.senses(lemma) if (s.lemma, s.pos) == (lemma, pos)]
+            if item.gold.isdisjoint(listed):
+                name = item.attributes["id"]
+                raise InputError(f"instance {name}: {min(item.gold)} is no WordNet 3.0 sense key")
+            yield Outcome(pos, listed[0] in item.gold, *_judge(item, word, lemma, pos))
 
 
 def _judge(item: Item, word: Word | None, lemma: str, pos: str) -> tuple[Verdict, float]:

@@ -11,7 +11,7 @@ from pathlib import Path
 from typing import Any, BinaryIO
 
 from polyseme.errors import InputError
-from polyseme.results import MAX_CHARACTERS, Document, read_target
+from polyseme.results import MAX_CHARACTERS, Document
 
 STDIN = Path("-")
 _LOOKS_LIKE_JSON = re.compile(r'\s*(\{\s*("|$)|\[\s*\{\s*")')
@@ -57,7 +57,7 @@ def read_documents(files: Iterable[Path], kind: InputFormat | None = None) -> It
     """A plain text file is one document, and each line of JSON is one."""
     for path in files:
         if path == STDIN:
-            yield from _read(sys.stdin.buffer, None, kind)
+            yield from _read(sys.stdin.buffer, None, kind) if sys.stdin else ()
         else:
             with path.open("rb") as file:
                 yield from _read(file, str(path), kind or _SUFFIXES.get(path.suffix.lower()))
@@ -127,7 +127,7 @@ def _from_json(line: str) -> Document:
         return Document(text, None, record)
     if not isinstance(targets, list):
         raise InputError('"targets" must be a list of objects with "start" and "end"')
-    return Document(text, [read_target(target) for target in targets], record)
+    return Document(text, targets, record)
 
 
 def _field(record: dict[str, Any], name: str) -> Any:

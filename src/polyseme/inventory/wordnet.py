@@ -1,6 +1,7 @@
 """WordNet's facts, compiled by `training.lexicon`. Senses and synsets are row numbers here."""
 
 import json
+import re
 from functools import lru_cache
 from itertools import groupby
 from pathlib import Path
@@ -13,6 +14,7 @@ from polyseme.text.morphology import Irregular, base_forms
 from polyseme.text.tokens import spelling
 
 _CACHED = 1 << 16
+_RE_PREFIX = re.compile("re-[^aeiou]", re.IGNORECASE)
 
 
 class Entry(NamedTuple):
@@ -48,8 +50,18 @@ class WordNet:
 
     def lookup(self, word: str) -> list[Sense]:
         """The senses of every entry that `word` is a form of."""
-        entries = self.analyses(spelling(word).split())
-        return [self.sense(sense) for entry in entries for sense in entry.senses]
+        return [self.sense(sense) for entry in self.find(word) for sense in entry.senses]
+
+    def find(self, word: str) -> list[Entry]:
+        """The entries that `word` is a form of, if need be with a hyphen added or taken away."""
+        words = spelling(word).split()
+        if found := self.analyses(words):
+            return found
+        if len(words) == 1:
+            return self._opened(words[0])
+        # "co-operate" is "cooperate", but the hyphen of "re-sign" is there to say it is not.
+        closes = "-" in word and not _RE_PREFIX.match(word)
+        return self.analyses(["".join(words)]) if closes else []
 
     def named(self, lemma: str, pos: str | None = None) -> list[Entry]:
         """The entries of `lemma`; one that is written otherwise only if none is written so."""
@@ -74,7 +86,7 @@ class WordNet:
         found += [entry for base, pos in bases for entry in self.entries(base) if entry.pos == pos]
         return list(dict.fromkeys(found))
 
-    def opened(self, word: str) -> list[Entry]:
+    def _opened(self, word: str) -> list[Entry]:
         """The entries that write `word` in two parts: "weather-beaten", "health care"."""
         cuts = range(2, len(word) - 2) if 6 < len(word) < 30 else ()
         parts = ([word[:cut], word[cut:]] for cut in cuts if self.continuations(word[:cut]))

@@ -11,9 +11,10 @@ from polyseme.inventory.wordnet import Entry, WordNet
 from polyseme.occurrences import Candidates, Occurrences
 from polyseme.text import function_words
 from polyseme.text.passages import Case, Passage
-from polyseme.text.tokens import CONNECTORS, Token, spelling
+from polyseme.text.tokens import CONNECTORS, Token, follows_initial
 
-_CONTRACTIONS = {"'m": "am", "'re": "are", "'s": "is"}
+_FORMS_OF_BE = ("'m", "'re", "'s")
+_COMPOUND_STARTS = frozenset(words[0] for words in function_words.COMPOUNDS)
 
 
 class Reading(NamedTuple):
@@ -45,14 +46,13 @@ class Proposer:
         found: list[Proposed] = []
         tokens = passage.tokens
         ends = iter([*passage.sentence_starts[1:], len(tokens)])
-        limit = 0
+        grammatical, limit = _inside_compounds(tokens), 0
         for i, token in enumerate(tokens):
             if i == limit:
                 limit = next(ends)
-            form = token.form
-            if (form not in function_words.ALWAYS or passage.cases[i] is Case.ACRONYM) and (
-                proposal := self.propose(form)
-            ):
+            if i in grammatical:
+                continue
+            if _is_word(passage, i) and (proposal := self.propose(token.form)):
                 found.append(((i, i + 1), proposal))
             for end in self._multiword_ends(tokens, i, limit):
                 if proposal := self.propose(written(tokens[i:end])):
@@ -68,7 +68,7 @@ class Proposer:
             return
         while prefixes and end < limit:
             hyphenated = end + 1 < limit and _joins(tokens, end)
-            end += hyphenated
+            end += hyphenated or (end + 1 < limit and follows_initial(tokens, end))
             words = self._wordnet.stems(tokens[end].form)
             prefixes = [
                 f"{prefix} {word}"
@@ -90,14 +90,7 @@ class Proposer:
         if lemma:
             entries = wordnet.named(lemma, pos)
         else:
-            words = spelling(_CONTRACTIONS.get(written, written)).split()
-            entries = wordnet.analyses(words)
-            if not entries and "-" in written:
-                entries = wordnet.analyses(["".join(words)])
-            if not entries and len(words) == 1:
-                entries = wordnet.opened(words[0])
-            if written in _CONTRACTIONS:
-                entries = wordnet.named("be", "v")
+            entries = wordnet.named("be", "v") if written in _FORMS_OF_BE else wordnet.find(written)
             entries = [entry for entry in entries if pos in (None, entry.pos)]
             # Of "install" and "instal", the first in this order keeps the synsets that they share.
             tagged = wordnet.sense_tagged
@@ -143,6 +136,25 @@ def written(tokens: Sequence[Token]) -> str:
     for before, token in pairwise(tokens):
         parts += ["_" * (token.start > before.end), token.form]
     return "".join(parts)
+
+
+def _is_word(passage: Passage, position: int) -> bool:
+    tokens, form = passage.tokens, passage.tokens[position].form
+    if form in function_words.PREFIXES and position + 1 < len(tokens):
+        return not _joins(tokens, position + 1)
+    return form not in function_words.ALWAYS or passage.cases[position] is Case.ACRONYM
+
+
+def _inside_compounds(tokens: list[Token]) -> set[int]:
+    forms = tuple(token.form for token in tokens)
+    return {
+        position
+        for i, form in enumerate(forms)
+        if form in _COMPOUND_STARTS
+        for end in (i + 2, i + 3)
+        if forms[i:end] in function_words.COMPOUNDS
+        for position in range(i, end)
+    }
 
 
 def _joins(tokens: list[Token], position: int) -> bool:

@@ -1,6 +1,5 @@
 """Chooses among the proposed spans with a small network trained on SemCor."""
 
-from bisect import bisect_left, bisect_right
 from collections.abc import Sequence
 from pathlib import Path
 
@@ -17,6 +16,7 @@ from polyseme.spotting.proposals import Proposal, Proposed, Proposer, batch, wri
 from polyseme.text import function_words
 from polyseme.text.passages import Case, Passage
 from polyseme.text.tokens import tokenize
+from polyseme.uses import token_span
 
 # The probability that a span needs to be kept. Chosen on held-out SemCor and SemEval-2007.
 MULTIWORD = 0.7
@@ -43,6 +43,14 @@ class Spotter:
         everything = batch(passage, proposed)
         by_span = everything.readings_by_span
         odds = self._odds(proposed, everything)
+        # A capital inside a sentence does not start a verb: "met Sue in Reading".
+        odds[
+            [
+                r.entry.pos == "v" and _is_name(passage, i)
+                for (i, _), p in proposed
+                for r in p.readings
+            ]
+        ] = 1e-9
         doubtful = [not _is_content(passage, *each) for each in proposed]
         total = by_span.sum(odds)
         kept = _choose(proposed, total / (doubtful + total), len(passage.tokens))
@@ -56,12 +64,9 @@ class Spotter:
         self, passage: Passage, targets: Sequence[Target]
     ) -> tuple[Occurrences | None, list[Target]]:
         """The occurrences at those `targets` that have candidates, and which targets those are."""
-        starts = [token.start for token in passage.tokens]
-        ends = [token.end for token in passage.tokens]
         proposed, found = [], []
         for target in targets:
-            span = bisect_right(ends, target.start), bisect_left(starts, target.end)
-            if span[0] < span[1]:
+            if span := token_span(passage, target.start, target.end):
                 word = written(list(tokenize(passage.text[target.start : target.end][:200])))
                 if proposal := self._proposer.propose(word, target.lemma, target.pos):
                     proposed.append((span, proposal))
@@ -105,6 +110,13 @@ def _is_content(passage: Passage, span: tuple[int, int], proposal: Proposal) -> 
         and not all(reading.proper for reading in proposal.readings)
         and form not in function_words.SOMETIMES
     )
+
+
+def _is_name(passage: Passage, position: int) -> bool:
+    if passage.cases[position] is not Case.CAPITAL or position in passage.sentence_starts:
+        return False
+    before, token = passage.tokens[position - 1 : position + 1]
+    return before.form.isalpha() and passage.text[before.end : token.start] == " "
 
 
 def _needed(span: tuple[int, int], proposal: Proposal) -> float:

@@ -22,3 +22,12 @@ SOMETIMES = frozenset(
     thanks well yeah yes etc.""".split()
 )
 """The context decides: "a can of beans" and "she can swim"."""
+
+PREFIXES = frozenset("re ex co pre de un sub non anti pro semi post mid inter multi".split())
+"""Before a hyphen, these are no words."""
+
+_COMPOUNDS = """in spite of, in order to, in order that, according to, as well as, instead of,
+    rather than, on behalf of, prior to, regardless of, by means of, with regard to,
+    with respect to"""
+COMPOUNDS = frozenset(tuple(compound.split()) for compound in _COMPOUNDS.split(","))
+"""Prepositions and conjunctions of several words."""

@@ -7,7 +7,8 @@ from enum import IntEnum
 from itertools import groupby
 from typing import Any
 
-from polyseme.text.tokens import TITLES, Token, tokenize
+from polyseme.text import function_words
+from polyseme.text.tokens import TITLES, Token, follows_initial, tokenize
 
 # The encoder was trained on whole sentences, packed to about 72 tokens and seldom over 100.
 PASSAGE_TOKENS = 72
@@ -109,6 +110,8 @@ def sentences(text: str, tokens: Iterable[Token]) -> Iterator[list[Token]]:
         if sentence:
             last = sentence[-1]
             gap = token.start - last.end
+            if stopped and len(sentence) > 1 and follows_initial(sentence, len(sentence) - 1):
+                stopped = token.form in function_words.ALWAYS
             if (stopped and (gap or token.text[0].isupper())) or (
                 gap and _BLANK_LINE.search(text, last.end, token.start)
             ):

@@ -2,7 +2,7 @@
 
 import re
 import unicodedata
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from functools import lru_cache
 from typing import NamedTuple
 
@@ -20,7 +20,7 @@ CONNECTORS = frozenset("-_")
 # Combining accents, soft hyphens and zero-width joiners belong to the word that they sit in.
 _INNER = r"\u0300-\u036f\u00ad\u200c\u200d\u2060"
 _LETTER = r"[^\W\d_]"
-_ALNUM = r"[^\W_]"
+_ALNUM = r"[^\W_¹²³⁰⁴-⁹]"  # a footnote mark is no part of its word
 _RUN = rf"{_ALNUM}++(?:[{_INNER}]++{_ALNUM}*+)*+"
 _APOSTROPHE = "['’´`]"
 _CLITIC = rf"(?:s|re|ve|ll|d|m)(?!{_ALNUM})"
@@ -32,7 +32,6 @@ _TOKEN = re.compile(
     | (?<!\w)@\w++                                           # handle
     | (?:{_LETTER}|ph)(?:\.{_LETTER})+(?!{_ALNUM})\.?        # U.S., a.m., Ph.D.
     | (?:{"|".join(sorted(_ABBREVIATIONS))})\.(?!\.)
-    | (?-i:[A-HJ-Z])\.(?=\ (?-i:[A-Z]))                      # an initial
     | \d++(?:[.,:]\d++)++
     | {_LETTER}{{1,6}}(?=n{_APOSTROPHE}t(?!{_ALNUM}))        # "do" of "don't"
     | n{_APOSTROPHE}t(?!{_ALNUM})
@@ -66,6 +65,12 @@ def tokenize(text: str) -> Iterator[Token]:
     for match in _TOKEN.finditer(text):
         word = match.group()
         yield Token(*match.span(), word, fold(word))
+
+
+def follows_initial(tokens: Sequence[Token], position: int) -> bool:
+    """Whether the token there is the full stop of "John F. Kennedy", or of "vitamin C."."""
+    before = tokens[position - 1].text
+    return tokens[position].form == "." and len(before) == 1 and before.isupper()
 
 
 def spelling(text: str) -> str:
