@@ -90,8 +90,8 @@ def _example(fields: dict[str, Any], origin: str) -> Example:
         raise InputError(f'"{"sense" if word else "word"}" is missing')
     if not text and not definition:
         raise InputError('"text" is missing, and there is no "definition"')
-    span = _span(start.strip(), end.strip(), text) if start or end else (None, None)
-    return Example(word.strip(), sense.strip(), text, *span, definition.strip() or None, origin)
+    low, high = _span(start.strip(), end.strip(), text) if start or end else (None, None)
+    return Example(word.strip(), sense.strip(), text, low, high, definition.strip() or None, origin)
 
 
 def _string(name: str, value: object) -> str:
@@ -117,10 +117,15 @@ def _span(start: str, end: str, text: str) -> tuple[int, int]:
             f'"start" and "end" must be plain whole numbers, unlike {start!r:.40} and {end!r:.40}'
         )
     low, high = int(first[1]), int(last[1])
-    if not 0 <= low < high <= len(text) or text[low:high].isspace():
+    if not 0 <= low < high <= len(text):
         raise InputError(
             f"start {low} and end {high} mark no word within the text's {len(text):,} characters "
             "(count from 0, and end after the word)"
+        )
+    if (marked := text[low:high]) != marked.strip():
+        raise InputError(
+            f"start {low} and end {high} mark {marked!r:.60}, which has a space at its edge "
+            "(any space before the text counts too)"
         )
     return low, high
 
@@ -195,7 +200,8 @@ def _below_header(path: Path, names: list[str], rows: list[Row]) -> Found:
         if delimited and (spilt := _spill(names, cells, width)):
             yield InputError(
                 f"{origin}: a cell seems to spill into the next column, at {spilt!r:.60}; put a "
-                "text that has a comma, semicolon or tab in double quotes, and name every column"
+                "text that has a comma, semicolon or tab in double quotes, with no space before "
+                "them, and name every column"
             )
         elif delimited and (swallowed := _swallowed(names, cells, words)):
             yield InputError(
