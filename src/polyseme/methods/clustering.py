@@ -8,6 +8,9 @@ from scipy import sparse
 
 from polyseme.methods.learner import Rows
 
+# Up to here an exact SVD is about as fast as a randomised one, and needs no scikit-learn.
+_EXACT_ROWS = 300
+
 
 class Clusters(NamedTuple):
     labels: np.ndarray
@@ -56,11 +59,26 @@ def centroids(vectors: Rows, labels: np.ndarray) -> Rows:
     return sparse.csr_array((shares, (labels, np.arange(len(labels)))), shape) @ vectors
 
 
+def singular_vectors(
+    vectors: Rows, dimensions: int, seed: int = 0
+) -> tuple[np.ndarray, np.ndarray]:
+    """The strongest left singular vectors, as columns, and their singular values."""
+    vectors = vectors.astype(float)
+    if vectors.shape[0] > _EXACT_ROWS and vectors.shape[1]:
+        from sklearn.utils.extmath import randomized_svd
+
+        left, values, _ = randomized_svd(vectors, dimensions, random_state=seed)
+        return left, values
+    squares, left = np.linalg.eigh(dense(vectors @ vectors.T))
+    return left[:, ::-1][:, :dimensions], np.sqrt(squares[::-1][:dimensions].clip(0))
+
+
+def dense(vectors: Rows) -> np.ndarray:
+    return np.asarray(vectors.toarray() if sparse.issparse(vectors) else vectors)
+
+
 def _reduced(vectors: Rows, dimensions: int, seed: int) -> np.ndarray:
     if vectors.shape[1] <= dimensions:
-        return np.asarray(vectors.toarray() if sparse.issparse(vectors) else vectors, float)
-
-    from sklearn.utils.extmath import randomized_svd
-
-    left, values, _ = randomized_svd(vectors.astype(float), dimensions, random_state=seed)
+        return dense(vectors).astype(float)
+    left, values = singular_vectors(vectors, dimensions, seed)
     return np.asarray(left * values)
