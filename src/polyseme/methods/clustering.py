@@ -41,8 +41,9 @@ def mixture_clusters(
     mixture = BayesianGaussianMixture(
         n_components=most,
         covariance_type="diag",
-        # The default prior is the same without the floor, and fails on a constant dimension.
-        covariance_prior=spread + 1e-6 * spread.mean(),
+        # A class is expected to have half the variance of the whole. The prior is divided by the
+        # number of dimensions, and the default, which ignores that, finds one class in text.
+        covariance_prior=(spread + 1e-6 * spread.mean()) * len(spread) / 2,
         reg_covar=1e-6 * spread.mean(),
         random_state=seed,
     )

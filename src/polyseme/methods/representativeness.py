@@ -23,7 +23,7 @@ def log_representativeness(counts: np.ndarray, smoothing: float = 0.0) -> np.nda
     observed = counts + smoothing * overall
     expected = observed.sum(axis=1, keepdims=True) * overall
     ratios = np.divide(observed, expected, out=np.ones(counts.shape), where=expected > 0)
-    return np.asarray(np.log(ratios.clip(np.exp(FLOOR))))
+    return np.asarray(np.log(ratios.clip(np.exp(FLOOR))).round(12))  # so that neutral is exactly 0
 
 
 def strengths(representativeness: np.ndarray) -> np.ndarray:

@@ -29,6 +29,10 @@ CONFIDENCES = ("margin", "similarity", "representativeness", "weight")
 # Fewer uses than this cannot support a mixture, so each is a cluster of its own.
 _FEWEST_USES = 50
 _CLUSTER_WORDS = 6
+# With this many examples a sense, first- and second-order cosines count alike.
+_EVEN_EXAMPLES = 100
+# First-order cosines differ about this much less between senses than second-order ones.
+_FIRST_ORDER_SCALE = 4
 
 
 @dataclass(frozen=True)
@@ -43,7 +47,7 @@ class Settings:
     """Whether long and short contexts count alike in clustering."""
     second_order: bool = True
     word_dimensions: int = 100
-    word_power: float = 3.0
+    word_power: float = 2.5
     """Of the singular values in second-order word vectors: 2 is plain co-occurrence."""
     dimensions: int = 5
     """What the SVD leaves for the mixture."""
@@ -107,7 +111,7 @@ class WordSpaceLearner:
             state |= word_vectors(
                 unit(counts), settings.word_dimensions, settings.word_power, settings.seed
             )
-        vectors = self._vectors(state, counts)
+        vectors = self._projected(state, unit(counts) if settings.normalise else counts)
         clusters = self._clusters(vectors)
         return state | {
             "centroids": unit(dense(centroids(vectors, clusters.labels))),
@@ -116,37 +120,41 @@ class WordSpaceLearner:
         }
 
     def describe(self, state: State, uses: Sequence[Use]) -> Rows:
-        return self._rows(state, self._bags(uses))
+        """First-order vectors of unit length."""
+        return unit(first_order(state, self._bags(uses)))
 
     def fit(
         self, state: State, rows: Rows, labels: np.ndarray, definitions: Sequence[str]
     ) -> State:
         chosen = np.flatnonzero((labels != UNLABELLED) & (lengths(rows) > 0))
         examples, labels = rows[chosen], labels[chosen]
+        vectors = self._projected(state, examples)
         kept, representativeness = kept_clusters(
-            examples @ state["centroids"].T,
+            vectors @ state["centroids"].T,
             labels,
             len(definitions),
             smoothing=self.settings.smoothing,
             drop=self.settings.drop,
         )
-        sums = np.eye(len(definitions), dtype=np.float32)[labels].T @ examples
-        if any(definitions):
-            bags = [Counter(self.language.terms(text)) for text in definitions]
-            sums += dense(self._rows(state, bags))
+        defined = unit(first_order(state, [Counter(self.language.terms(d)) for d in definitions]))
+        members = np.eye(len(definitions), dtype=np.float32)[labels].T
+        each = len(labels) / len(definitions)
         return state | {
             "kept": kept,
             "representativeness": representativeness,
-            "sense_vectors": unit(sums),
+            "sense_terms": unit(members @ examples + dense(defined)),
+            "sense_vectors": unit(members @ vectors + dense(self._projected(state, defined))),
+            "first_order_share": np.array(each / (each + _EVEN_EXAMPLES)),
         }
 
     def judge(self, state: State, rows: Rows) -> Opinion:
         """A score is the nearest cluster's log representativeness times its cosine, plus the
         weighted cosine with the sense's examples, less the mean of that over the senses."""
-        scores = self.settings.example_weight * _centred_cosines(rows, state["sense_vectors"])
+        vectors = self._projected(state, rows)
+        scores = self.settings.example_weight * _likeness(state, rows, vectors)
         similarity, strength, weight = np.zeros((3, rows.shape[0]))
         if len(state["kept"]):
-            cosines = rows @ state["centroids"][state["kept"]].T
+            cosines = vectors @ state["centroids"][state["kept"]].T
             nearest, similarity = cosines.argmax(axis=1), cosines.max(axis=1).clip(0, 1)
             scores += similarity[:, None] * state["representativeness"][nearest]
             strength = strengths(state["representativeness"])[nearest]
@@ -163,7 +171,7 @@ class WordSpaceLearner:
     def explain(self, state: State, rows: Rows, sense: int) -> list[str]:
         """The words that mark the nearest cluster in which the sense is well represented."""
         clusters = state["kept"][state["representativeness"][:, sense] > 0]
-        cosines = (rows @ state["centroids"][clusters].T)[0]
+        cosines = (self._projected(state, rows) @ state["centroids"][clusters].T)[0]
         if cosines.max(initial=0) <= 0:
             return []
         return [str(word) for word in state["cluster_words"][clusters[cosines.argmax()]] if word]
@@ -172,19 +180,13 @@ class WordSpaceLearner:
         window, decay = self.settings.window, self.settings.decay
         return [context_bag(use, self.language, window, decay) for use in uses]
 
-    def _rows(self, state: State, bags: Sequence[Bag]) -> Rows:
-        vectors = self._vectors(state, first_order(state, bags))
-        return vectors if self.settings.normalise else unit(vectors)
-
-    def _vectors(self, state: State, counts: Rows) -> Rows:
-        if self.settings.normalise:
-            counts = unit(counts)
+    def _projected(self, state: State, rows: Rows) -> Rows:
+        """First-order rows in the space of the centroids."""
         if not self.settings.second_order:
-            return counts
-        vectors = second_order(state, counts)
+            return rows
         # The slack keeps a context short if it has little in common with those studied. Without
         # it, one shared word would make a new context as sure of a sense as an example is.
-        return unit(vectors, slack=1) if self.settings.normalise else vectors
+        return unit(second_order(state, rows), slack=1)
 
     def _clusters(self, vectors: Rows) -> Clusters:
         settings, count = self.settings, vectors.shape[0]
@@ -194,10 +196,16 @@ class WordSpaceLearner:
         )
 
 
-def _centred_cosines(rows: Rows, sense_vectors: np.ndarray) -> np.ndarray:
-    """A sense that nothing is known of gets 0, the mean, so that the vote doesn't rule it out."""
-    known = sense_vectors.any(axis=1)
-    cosines = (rows @ sense_vectors.T).astype(float)
+def _likeness(state: State, rows: Rows, vectors: Rows) -> np.ndarray:
+    """How much more like each sense's examples a context is than like the average sense's.
+
+    Second-order vectors make up for a lack of examples, but blur what many examples would show.
+    A sense that nothing is known of gets 0, so that the vote doesn't rule it out.
+    """
+    share = state["first_order_share"]
+    first, second = rows @ state["sense_terms"].T, vectors @ state["sense_vectors"].T
+    cosines = share * _FIRST_ORDER_SCALE * first + (1 - share) * second
+    known = state["sense_terms"].any(axis=1)
     mean = cosines.sum(axis=1, keepdims=True) / max(known.sum(), 1)
     return np.where(known, cosines - mean, 0)
 
