@@ -1,0 +1,161 @@
+"""Chooses a sense through the clusters that a context activates."""
+
+from collections.abc import Sequence
+from pathlib import Path
+from typing import Any, ClassVar, Self
+
+import numpy as np
+from scipy import sparse
+
+from polyseme.errors import InputError
+from polyseme.formats.thesaurus import read_thesaurus
+from polyseme.language import Language
+from polyseme.methods.learner import UNLABELLED, Rows, Sources, State
+from polyseme.methods.protocol import Opinion
+from polyseme.methods.semantic_space.categories import UNKNOWN, Categories, compile_categories
+from polyseme.methods.semantic_space.settings import PRESETS, Settings
+from polyseme.methods.semantic_space.space import Space, corpus_space, thesaurus_space, unit
+from polyseme.uses import Use
+
+EMBEDDED = Path(__file__).parents[2] / "embedded" / "semantic_space"
+MOST_CATEGORIES = 5000
+_CHARACTERS_A_WORD = 12  # ample, so that the window is counted in words
+
+
+class SemanticSpaceLearner:
+    name: ClassVar[str] = "semantic-space"
+    presets: ClassVar[dict[str, Any]] = PRESETS
+
+    def __init__(self, settings: Settings, language: Language, shared: State) -> None:
+        """`shared` holds a thesaurus and its space, a space for the embedded one, or nothing."""
+        self.settings, self.language, self.shared = settings, language, shared
+        self.categories = Categories(shared if "terms" in shared else _embedded("categories"))
+        arrays = shared or _embedded("default" if settings.rarity else "paper")
+        self.space = Space(*(arrays[field] for field in Space._fields))
+        self._centroids = self.space.centroids.T.astype(np.float32, order="C")
+
+    @classmethod
+    def create(cls, settings: Settings, language: Language, sources: Sources) -> Self:
+        shared: State = {}
+        if sources.thesaurus:
+            shared = _read_categories(sources.thesaurus, language)
+            shared |= thesaurus_space(Categories(shared), settings)._asdict()
+        learner = cls(settings, language, shared)
+        if sources.corpus and (
+            space := corpus_space(sources.corpus(), language, learner.categories, settings)
+        ):
+            if settings.background:
+                space = learner.space.extended(space)
+            return cls(settings, language, shared | space._asdict())
+        return learner
+
+    def study(self, uses: Sequence[Use]) -> State:
+        """Nothing: the space models the language, not one word."""
+        return {}
+
+    def describe(self, state: State, uses: Sequence[Use]) -> Rows:
+        """Each use's context vector, of unit length."""
+        window = self.settings.window
+        windows = np.full((len(uses), 2 * window), UNKNOWN)
+        for row, use in zip(windows, uses, strict=True):
+            before = self._numbers(use.before(window * _CHARACTERS_A_WORD))[-window:]
+            after = self._numbers(use.after(window * _CHARACTERS_A_WORD))[:window]
+            row[window - len(before) : window + len(after)] = before + after
+            # The word's other uses nearby are just as ambiguous.
+            for own in self._numbers(use.passage.text[use.start : use.end]):
+                row[row == own] = UNKNOWN
+        return self._vectors(windows, np.r_[window:0:-1, 1 : window + 1])
+
+    def fit(
+        self, state: State, rows: Rows, labels: np.ndarray, definitions: Sequence[str]
+    ) -> State:
+        """A sense's examples stand in for its collocations, and its definition is one more."""
+        labelled = np.flatnonzero(labels != UNLABELLED)
+        defined = [sense for sense, definition in enumerate(definitions) if definition]
+        examples = sparse.vstack(
+            [rows[labelled], *(self._definition(definitions[sense]) for sense in defined)], "csr"
+        )
+        owners = np.arange(len(definitions))[:, None] == np.append(labels[labelled], defined)
+        if self.settings.choice == "pooled":
+            senses = unit(owners @ examples)
+            affinities = unit(owners @ unit(self._activate(examples).clip(0)))
+        else:
+            senses = unit(owners @ examples.sign())  # salience, but for its length
+            affinities = senses @ self._centroids
+        return state | {"senses": senses, "affinities": affinities}
+
+    def judge(self, state: State, rows: Rows) -> Opinion:
+        """Scores are cosines: one minus the paper's distance."""
+        activation, direct = self._activate(rows), self.settings.direct
+        if self.settings.choice == "pooled":
+            scores = unit(activation.clip(0)) @ state["affinities"].T
+        else:
+            active = activation >= 0
+            scores = np.stack([(active * row).max(axis=1) for row in state["affinities"]], axis=1)
+        scores = (1 - direct) * scores + direct * (rows @ state["senses"].T)
+        ranked = np.sort(scores, axis=1)
+        confidence = ranked[:, -1]
+        if self.settings.confidence == "margin" and ranked.shape[1] > 1:
+            confidence = confidence - ranked[:, -2]
+        return Opinion(scores, confidence.clip(0, 1))
+
+    def explain(self, state: State, rows: Rows, sense: int) -> list[str]:
+        """The context's categories that most favour the sense, then the cluster that does."""
+        categories = rows.toarray()[0] * _lead(state["senses"], sense)
+        best = np.argsort(-categories, kind="stable")[:3]
+        evidence = [self.categories.names[c] for c in best if categories[c] > 0]
+        activation = self._activate(rows)[0]
+        if self.settings.choice == "pooled":
+            clusters = activation.clip(0) * _lead(state["affinities"], sense)
+        else:
+            clusters = (activation >= 0) * state["affinities"][sense]
+        if clusters.max() > 0:
+            evidence.append(f"cluster: {self.space.members[clusters.argmax()]}")
+        return evidence
+
+    def _numbers(self, text: str) -> list[int]:
+        return self.categories.number(self.language.terms(text))
+
+    def _definition(self, text: str) -> Rows:
+        numbers = self._numbers(text)
+        return self._vectors(np.array([numbers], int), np.ones(len(numbers)))
+
+    def _vectors(self, windows: np.ndarray, distances: np.ndarray) -> Rows:
+        kind = self.settings.vectors
+        weights = 1 / distances if kind == "fading" else np.ones(len(distances))
+        vectors = self.categories.tag(windows, weights, self.settings.ambiguous)
+        if kind != "frequency":
+            vectors.data = np.sqrt(vectors.data) if kind == "fading" else np.sign(vectors.data)
+        vectors.data *= self.space.weights[vectors.indices]
+        vectors.data /= np.repeat(np.sqrt(vectors.power(2).sum(axis=1)), np.diff(vectors.indptr))
+        return vectors
+
+    def _activate(self, rows: Rows) -> np.ndarray:
+        """How far within the threshold each cluster lies; negative if it is not activated."""
+        cosines = rows @ self._centroids
+        threshold = self.settings.threshold
+        least = cosines.mean(axis=1, keepdims=True) if threshold is None else 1 - threshold
+        return np.where(cosines > 0, cosines - least, -1)
+
+
+def _lead(vectors: np.ndarray, sense: int) -> np.ndarray:
+    """By how much a sense's row exceeds those of all the others."""
+    return np.asarray(vectors[sense] - np.delete(vectors, sense, axis=0).max(axis=0, initial=0))
+
+
+def _embedded(name: str) -> State:
+    with np.load(EMBEDDED / f"{name}.npz") as arrays:
+        return dict(arrays)
+
+
+def _read_categories(path: Path, language: Language) -> State:
+    thesaurus = read_thesaurus(path)
+    if not 2 <= len(thesaurus) <= MOST_CATEGORIES:
+        raise InputError(
+            f"{path}: a thesaurus needs from 2 to {MOST_CATEGORIES:,} categories, "
+            f"and this has {len(thesaurus):,}"
+        )
+    arrays = compile_categories(thesaurus, language)
+    if not arrays["listings"].any():
+        raise InputError(f"{path}: none of its entries is a single content word of this language")
+    return arrays
