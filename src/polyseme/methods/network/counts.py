@@ -1,0 +1,110 @@
+"""Counts which terms occur together, a shard of the corpus at a time."""
+
+from collections.abc import Iterable, Iterator
+from functools import reduce
+from typing import NamedTuple
+
+import numpy as np
+from scipy import sparse
+
+from polyseme.language import Language
+
+SHARD_CHARACTERS = 4_000_000
+MAX_TERMS = 400_000
+MAX_PAIRS = 20_000_000
+
+
+class Counts(NamedTuple):
+    words: int
+    """The size of the corpus, function words included."""
+    terms: list[str]
+    frequencies: np.ndarray
+    pairs: sparse.csr_array
+    """How often two terms are within a window of each other. Only the upper triangle is filled."""
+
+
+def count(documents: Iterable[str], language: Language, window: int) -> Counts:
+    """One pass in bounded memory."""
+    counted = (count_shard(shard, language, window) for shard in shards(documents))
+    empty = count_shard([], language, window)
+    return reduce(lambda total, shard: prune(merge(total, shard)), counted, empty)
+
+
+def shards(documents: Iterable[str], characters: int = SHARD_CHARACTERS) -> Iterator[list[str]]:
+    """A document longer than a shard is cut, which loses the few pairs across the cut."""
+    shard: list[str] = []
+    size = 0
+    for document in documents:
+        for start in range(0, len(document), characters):
+            shard.append(document[start : start + characters])
+            size += len(shard[-1])
+            if size >= characters:
+                yield shard
+                shard, size = [], 0
+    if shard:
+        yield shard
+
+
+def count_shard(documents: Iterable[str], language: Language, window: int) -> Counts:
+    """Two different terms are a pair if one document has them at most `window` words apart."""
+    numbers = {"": -1}
+    stream: list[int] = []
+    lengths = []
+    for document in documents:
+        terms = language.terms(document)
+        stream += [numbers.setdefault(term, len(numbers) - 1) for term in terms]
+        lengths.append(len(terms))
+    size = len(numbers) - 1
+    ids = np.array(stream, np.int32)
+    # A gap between documents keeps the window from reaching across.
+    positions = np.arange(len(ids)) + window * np.repeat(np.arange(len(lengths)), lengths)
+    ids, positions = ids[ids >= 0], positions[ids >= 0]
+    pairs = sparse.csr_array((size, size), dtype=np.int32)
+    for step in range(1, window + 1):
+        left, right = ids[:-step], ids[step:]
+        near = (positions[step:] - positions[:-step] <= window) & (left != right)
+        pairs += _triangle(left[near], right[near], np.ones(near.sum(), np.int32), size)
+    return Counts(len(stream), list(numbers)[1:], np.bincount(ids, minlength=size), pairs)
+
+
+def merge(first: Counts, second: Counts) -> Counts:
+    """The counts of both texts together, exactly. It is faster with the larger first."""
+    numbers = {term: number for number, term in enumerate(first.terms)}
+    moved = np.array([numbers.setdefault(term, len(numbers)) for term in second.terms], np.int32)
+    size = len(numbers)
+    added = (0, size - len(first.terms))
+    frequencies = np.pad(first.frequencies, added)
+    frequencies[moved] += second.frequencies
+    old, new = first.pairs, second.pairs.tocoo()
+    pairs = sparse.csr_array(
+        (old.data, old.indices, np.pad(old.indptr, added, "edge")), (size, size)
+    )
+    pairs += _triangle(moved[new.row], moved[new.col], new.data, size)
+    return Counts(first.words + second.words, list(numbers), frequencies, pairs)
+
+
+def prune(counts: Counts, max_terms: int = MAX_TERMS, max_pairs: int = MAX_PAIRS) -> Counts:
+    """Forgets the rarest terms and pairs, if there are too many."""
+    if len(counts.terms) > max_terms:
+        kept = np.sort(commonest(counts, max_terms // 2))
+        terms = [counts.terms[number] for number in kept]
+        counts = Counts(counts.words, terms, counts.frequencies[kept], counts.pairs[kept][:, kept])
+    pairs = counts.pairs
+    if pairs.nnz <= max_pairs:
+        return counts
+    pairs = pairs.copy()
+    pairs.data[pairs.data <= np.partition(pairs.data, -max_pairs - 1)[-max_pairs - 1]] = 0
+    pairs.eliminate_zeros()
+    return counts._replace(pairs=pairs)
+
+
+def commonest(counts: Counts, size: int) -> np.ndarray:
+    """Term numbers, by frequency and then spelling, so the order of the shards does not matter."""
+    return np.lexsort((np.array(counts.terms, str), -counts.frequencies))[:size]
+
+
+def _triangle(
+    left: np.ndarray, right: np.ndarray, values: np.ndarray, size: int
+) -> sparse.csr_array:
+    cells = np.minimum(left, right), np.maximum(left, right)
+    return sparse.csr_array((values, cells), (size, size))
