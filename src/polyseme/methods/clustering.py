@@ -45,6 +45,7 @@ def mixture_clusters(
         # number of dimensions, and the default, which ignores that, finds one class in text.
         covariance_prior=(spread + 1e-6 * spread.mean()) * len(spread) / 2,
         reg_covar=1e-6 * spread.mean(),
+        max_iter=500,  # a class that is not needed fades slowly
         random_state=seed,
     )
     # Duplicate rows and slow convergence both warn, and both leave usable clusters.
