@@ -42,7 +42,11 @@ class NetworkLearner:
         if sources.corpus is None:
             return cls(settings, language, {})
         network = build(count(sources.corpus(), language, settings.link_window), settings)
-        return cls(settings, language, network.arrays() if network.links.nnz else {})
+        # With fewer nodes than a node vector holds, equation 10 finds all senses alike.
+        too_small = len(network.terms) < settings.length and not settings.blend
+        if not network.links.nnz or (too_small and isinstance(language, English)):
+            return cls(settings, language, {})
+        return cls(settings, language, network.arrays())
 
     def study(self, uses: Sequence[Use]) -> State:
         word = {term for use in uses for term in self._word(use)}
