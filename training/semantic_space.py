@@ -20,7 +20,7 @@ CATEGORY_MASS = 20
 """A branch of the hierarchy becomes a category once it weighs as much as this many rare words."""
 LEAST_SHARE = 0.3
 """A word is listed under the categories at least this likely, relative to its likeliest."""
-LEAST_DOMAIN = 5
+LEAST_WORDS = 5
 ROOT = -1
 
 # Derivation, pertainym, attribute and topic domain.
@@ -56,7 +56,7 @@ def wordnet_thesaurus(folder: Path) -> Thesaurus:
         for name, share in shares.items():
             if share >= LEAST_SHARE * max(shares.values()):
                 thesaurus[name].append(word)
-    return {name: words for name, words in thesaurus.items() if len(words) >= LEAST_DOMAIN}
+    return {name: words for name, words in thesaurus.items() if len(words) >= LEAST_WORDS}
 
 
 def _read_pointers(folder: Path, rows: dict[tuple[int, str], int]) -> _Pointers:

@@ -1,6 +1,7 @@
 """Reads a thesaurus: Roget's of 1911 from Project Gutenberg, Cilin, or a word/category table."""
 
 import re
+import unicodedata
 from collections.abc import Iterator
 from pathlib import Path
 
@@ -61,7 +62,7 @@ def _roget(text: str) -> _Pairs:
     for number, entry in zip(parts[1::2], parts[2::2], strict=True):
         entry = _ROGET_NOTES.sub(" ", entry.partition("Phr.")[0])
         title, _, body = " ".join(entry.split()).partition("--")
-        name = f"{number} {title.partition('.')[0].strip()}"
+        name = f"{number} {title.strip('. ').partition('.')[0].strip()}"
         for item in _ROGET_BREAKS.split(body):
             if _ROGET_WORD.fullmatch(word := item.strip(" |*")):
                 yield name, word
@@ -72,6 +73,7 @@ def _table(path: Path) -> _Pairs:
     rows = list(read_rows(path, _is_header))
     header = next((i for i, (_, cells) in enumerate(rows) if _is_header(cells)), None)
     names = _COLUMNS if header is None else _names(rows[header][1])
+    spellings: dict[str, str] = {}
     for number, cells in rows if header is None else rows[header + 1 :]:
         row = dict(zip(names, map(str.strip, cells), strict=False))
         if not all(map(row.get, _COLUMNS)) or any(map(str.strip, cells[len(names) :])):
@@ -79,7 +81,9 @@ def _table(path: Path) -> _Pairs:
                 f"{path}:{number}: a row needs one word and one category; "
                 'if there are other columns, head these two "word" and "category"'
             )
-        yield row["category"], row["word"]
+        # "Fish" and "fish." are one category, named as it first appears.
+        key = unicodedata.normalize("NFKC", row["category"]).casefold().rstrip(".")
+        yield spellings.setdefault(key, row["category"]), row["word"]
 
 
 def _names(cells: list[str]) -> list[str]:

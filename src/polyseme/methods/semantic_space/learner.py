@@ -20,6 +20,10 @@ from polyseme.uses import Use
 EMBEDDED = Path(__file__).parents[2] / "embedded" / "semantic_space"
 MOST_CATEGORIES = 5000
 _CHARACTERS_A_WORD = 12  # ample, so that the window is counted in words
+# Guessing the senses of unlabelled uses
+_ROUNDS = 3
+_SHARPNESS = 40
+_MOST_WEIGHT = 0.2
 
 
 class SemanticSpaceLearner:
@@ -70,29 +74,26 @@ class SemanticSpaceLearner:
         self, state: State, rows: Rows, labels: np.ndarray, definitions: Sequence[str]
     ) -> State:
         """A sense's examples stand in for its collocations, and its definition is one more."""
-        labelled = np.flatnonzero(labels != UNLABELLED)
         defined = [sense for sense, definition in enumerate(definitions) if definition]
-        examples = sparse.vstack(
-            [rows[labelled], *(self._definition(definitions[sense]) for sense in defined)], "csr"
-        )
-        owners = np.arange(len(definitions))[:, None] == np.append(labels[labelled], defined)
-        if self.settings.choice == "pooled":
-            senses = unit(owners @ examples)
-            affinities = unit(owners @ unit(self._activate(examples).clip(0)))
-        else:
-            senses = unit(owners @ examples.sign())  # salience, but for its length
-            affinities = senses @ self._centroids
-        return state | {"senses": senses, "affinities": affinities}
+        rows = sparse.vstack([rows, *(self._definition(definitions[s]) for s in defined)], "csr")
+        labels = np.append(labels, defined)
+        known = (np.arange(len(definitions))[:, None] == labels).astype(np.float32)
+        activation = self._activate(rows)
+        senses = self._senses(known, rows, activation)
+        unlabelled = labels == UNLABELLED
+        if self.settings.unlabelled and unlabelled.any():
+            # However many they are, guesses must not outweigh the examples.
+            weight = min(self.settings.unlabelled * known.sum() / unlabelled.sum(), _MOST_WEIGHT)
+            for _ in range(_ROUNDS):
+                odds = np.exp(_SHARPNESS * self._scores(senses, rows, activation).T)
+                guesses = odds / odds.sum(axis=0) * np.outer(known.any(axis=1), unlabelled)
+                owners = (known + weight * guesses).astype(np.float32)
+                senses = self._senses(owners, rows, activation)
+        return state | senses
 
     def judge(self, state: State, rows: Rows) -> Opinion:
         """Scores are cosines: one minus the paper's distance."""
-        activation, direct = self._activate(rows), self.settings.direct
-        if self.settings.choice == "pooled":
-            scores = unit(activation.clip(0)) @ state["affinities"].T
-        else:
-            active = activation >= 0
-            scores = np.stack([(active * row).max(axis=1) for row in state["affinities"]], axis=1)
-        scores = (1 - direct) * scores + direct * (rows @ state["senses"].T)
+        scores = self._scores(state, rows, self._activate(rows))
         ranked = np.sort(scores, axis=1)
         confidence = ranked[:, -1]
         if self.settings.confidence == "margin" and ranked.shape[1] > 1:
@@ -112,6 +113,23 @@ class SemanticSpaceLearner:
         if clusters.max() > 0:
             evidence.append(f"cluster: {self.space.members[clusters.argmax()]}")
         return evidence
+
+    def _senses(self, owners: np.ndarray, rows: Rows, activation: np.ndarray) -> State:
+        """Each sense's vector, and its affinity to each cluster. `owners` is (senses, rows)."""
+        if self.settings.choice == "pooled":
+            senses = unit(owners @ rows)
+            return {"senses": senses, "affinities": unit(owners @ unit(activation.clip(0)))}
+        senses = unit(owners @ rows.sign())  # salience, but for its length
+        return {"senses": senses, "affinities": senses @ self._centroids}
+
+    def _scores(self, state: State, rows: Rows, activation: np.ndarray) -> np.ndarray:
+        if self.settings.choice == "pooled":
+            scores = unit(activation.clip(0)) @ state["affinities"].T
+        else:
+            active = activation >= 0
+            scores = np.stack([(active * row).max(axis=1) for row in state["affinities"]], axis=1)
+        direct = self.settings.direct
+        return np.asarray((1 - direct) * scores + direct * (rows @ state["senses"].T))
 
     def _numbers(self, text: str) -> list[int]:
         return self.categories.number(self.language.terms(text))

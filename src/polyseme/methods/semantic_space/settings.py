@@ -30,6 +30,7 @@ class Settings:
     threshold: float | None = None
     choice: str = "pooled"
     direct: float = 0.6
+    unlabelled: float = 0.5
     confidence: str = "margin"
 
     def __post_init__(self) -> None:
@@ -39,7 +40,7 @@ class Settings:
         for name in _COUNTS:
             if (value := getattr(self, name)) < 1:
                 raise InputError(f"{name} must be at least 1, not {value}")
-        for name in ("threshold", "direct"):
+        for name in ("threshold", "direct", "unlabelled"):
             if not 0 <= (value := getattr(self, name) or 0) <= 1:
                 raise InputError(f"{name} must be from 0 to 1, not {value}")
 
@@ -57,6 +58,7 @@ PRESETS = {
         threshold=0.8,
         choice="nearest",
         direct=0.0,
+        unlabelled=0.0,
         confidence="distance",
     ),
 }
