@@ -3,6 +3,7 @@ from dataclasses import replace
 import numpy as np
 import pytest
 
+from polyseme.embedded import EMBEDDED
 from polyseme.errors import InputError
 from polyseme.inventory.wordnet import WordNet
 from polyseme.language import English
@@ -10,7 +11,6 @@ from polyseme.methods.learner import UNLABELLED, Sources
 from polyseme.methods.semantic_space import SemanticSpaceLearner, Settings, salience
 from polyseme.methods.semantic_space.categories import Categories, compile_categories
 from polyseme.methods.semantic_space.space import Space, cluster, unit
-from polyseme.model import EMBEDDED
 from polyseme.uses import use_at
 
 DEFAULT, PAPER = SemanticSpaceLearner.presets["default"], SemanticSpaceLearner.presets["paper"]

@@ -6,6 +6,7 @@ from pathlib import Path
 
 import numpy as np
 
+from polyseme.embedded import EMBEDDED
 from polyseme.formats.thesaurus import Thesaurus
 from polyseme.inventory.database import POS_FILES, SynsetRecord, key_lemma, key_pos, read_synsets
 from polyseme.inventory.wordnet import WordNet
@@ -13,7 +14,6 @@ from polyseme.language import English
 from polyseme.methods.semantic_space.categories import Categories, compile_categories
 from polyseme.methods.semantic_space.settings import PRESETS
 from polyseme.methods.semantic_space.space import corpus_space
-from polyseme.model import EMBEDDED
 from training.plain_text import documents
 
 CATEGORY_MASS = 20

@@ -7,6 +7,7 @@ from typing import Any, ClassVar, Self
 import numpy as np
 from scipy import sparse
 
+from polyseme.embedded import EMBEDDED
 from polyseme.errors import InputError
 from polyseme.formats.thesaurus import read_thesaurus
 from polyseme.language import Language
@@ -17,7 +18,6 @@ from polyseme.methods.semantic_space.settings import PRESETS, Settings
 from polyseme.methods.semantic_space.space import Space, corpus_space, thesaurus_space, unit
 from polyseme.uses import Use
 
-EMBEDDED = Path(__file__).parents[2] / "embedded" / "semantic_space"
 MOST_CATEGORIES = 5000
 _CHARACTERS_A_WORD = 12  # ample, so that the window is counted in words
 # Guessing the senses of unlabelled uses
@@ -162,7 +162,7 @@ def _lead(vectors: np.ndarray, sense: int) -> np.ndarray:
 
 
 def _embedded(name: str) -> State:
-    with np.load(EMBEDDED / f"{name}.npz") as arrays:
+    with np.load(EMBEDDED / "semantic_space" / f"{name}.npz") as arrays:
         return dict(arrays)
 
 
