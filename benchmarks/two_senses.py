@@ -1,16 +1,14 @@
 """One word in two senses, on TWA: `python -m benchmarks.two_senses DATA`."""
 
 import random
-import re
 from collections import defaultdict
-from collections.abc import Iterator
 from pathlib import Path
-from typing import NamedTuple
 
 import numpy as np
 import typer
 
-from benchmarks import command
+from benchmarks import command, samples
+from polyseme.examples import Example
 from polyseme.text.passages import sentences
 from polyseme.text.tokens import tokenize
 
@@ -23,36 +21,15 @@ KEYS = {
     "plant": {"factory": "06:01", "living": "03:00"},
     "tank": {"container": "06:00 06:02 23:00", "vehicle": "06:01"},
 }
-_INSTANCE = re.compile(
-    r'senseid="\w+%(\w+)"/>\s*<context>(.*?)<head>(.*?)</head>(.*?)</context>', re.S
-)
 
 
-class Use(NamedTuple):
-    text: str
-    start: int
-    end: int
-    word: str
-    label: str
-
-
-def read_twa(folder: Path, word: str) -> Iterator[Use]:
-    for label, left, head, right in _INSTANCE.findall(
-        (folder / f"{word}.test").read_text("latin-1")
-    ):
-        left = " ".join(left.split()) + " "
-        yield Use(
-            f"{left}{head} {' '.join(right.split())}", len(left), len(left + head), word, label
-        )
-
-
-def own_sentence(use: Use) -> Use:
+def own_sentence(use: Example) -> Example:
     tokens = next(s for s in sentences(use.text, tokenize(use.text)) if s[-1].end >= use.end)
     start, end = tokens[0].start, tokens[-1].end
     return use._replace(text=use.text[start:end], start=use.start - start, end=use.end - start)
 
 
-def accuracy(groups: list[list[Use]], joint: str = " ") -> float:
+def accuracy(groups: list[list[Example]], joint: str = " ") -> float:
     """Tags each group as one text. The answer is the likeliest sense that has a TWA label."""
     documents = []
     for group in groups:
@@ -70,16 +47,16 @@ def accuracy(groups: list[list[Use]], joint: str = " ") -> float:
             labels = (
                 name for key in ranked for name, keys in KEYS[use.word].items() if key in keys
             )
-            right.append(next(labels) == use.label)
+            right.append(next(labels) == use.sense)
     return 100 * float(np.mean(right))
 
 
 def main(data: Path) -> None:
     shuffler, pairs = random.Random(0), []
-    for word in KEYS:
+    for uses_of_word in samples.twa(data).values():
         by_label = defaultdict(list)
-        for use in read_twa(data / "twa", word):
-            by_label[use.label].append(own_sentence(use))
+        for use in uses_of_word:
+            by_label[use.sense].append(own_sentence(use))
         sides = [shuffler.sample(uses, len(uses)) for uses in by_label.values()]
         pairs += [shuffler.sample(pair, 2) for pair in zip(*sides, strict=False)]
     print(f"{len(pairs)} pairs; one answer for both of a pair scores 50.0")

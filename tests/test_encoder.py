@@ -2,8 +2,8 @@ from pathlib import Path
 
 import numpy as np
 
+from polyseme.embedded import EMBEDDED
 from polyseme.encoder import Encoder, Encoding, cosines
-from polyseme.model import EMBEDDED
 
 
 def test_onnx_matches_pytorch():

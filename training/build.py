@@ -1,4 +1,4 @@
-"""Builds the embedded model: `python -m training.build CHECKPOINT WORDNET SEMCOR`."""
+"""Builds the embedded model: `python -m training.build CHECKPOINT CORPORA SEMCOR MASC`."""
 
 import json
 import shutil
@@ -8,6 +8,7 @@ from typing import Annotated
 import numpy as np
 import typer
 
+from polyseme.embedded import EMBEDDED
 from polyseme.encoder import Encoder
 from polyseme.formats.raganato import read_raganato
 from polyseme.model import open_encoder_method, open_wordnet
@@ -15,7 +16,10 @@ from polyseme.text.passages import passages
 from training.checkpoint import Weights, read_weights, reference_outputs
 from training.export import export_encoder, export_senses, export_tokenizer
 from training.lexicon import compile_lexicon
+from training.network import build_network
+from training.semantic_space import build_semantic_space
 from training.spotter import train_spotter
+from training.vote import build_vote
 
 _ROOT = Path(__file__).parent.parent
 _LOGIT_SCALE = 20.0  # the checkpoint was trained by likelihood with logit = 20 x cosine
@@ -27,11 +31,12 @@ _REFERENCE_TEXT = (
 
 def build(
     checkpoint: Annotated[Path, typer.Argument(help="Holds student.safetensors.")],
-    wordnet: Annotated[Path, typer.Argument(help="Princeton's unpatched WordNet 3.0.")],
+    corpora: Annotated[Path, typer.Argument(help="NLTK's corpora, unzipped.")],
     semcor: Annotated[Path, typer.Argument(help="SemCor in Raganato's format.")],
-    out: Path = _ROOT / "src/polyseme/embedded",
-    reference: Path = _ROOT / "tests/data/pytorch_reference.npz",
+    masc: Annotated[Path, typer.Argument(help="Holds masc.tar.gz and manual_map.txt.")],
 ) -> None:
+    out, reference = EMBEDDED, _ROOT / "tests/data/pytorch_reference.npz"
+    wordnet = corpora / "wordnet"
     synsets = compile_lexicon(wordnet, out / "wordnet")
     shutil.copyfile(wordnet / "LICENSE", out / "wordnet/LICENSE")
 
@@ -48,6 +53,10 @@ def build(
     method = open_encoder_method(inventory, out)
     train_spotter(read_raganato(semcor), inventory, method, out / "spotter")
     (out / "vote.json").write_text(json.dumps({method.name: [_LOGIT_SCALE, 0.0]}))
+
+    build_network(corpora, out / "network")
+    build_semantic_space(corpora, out / "semantic_space")
+    build_vote(masc)
 
 
 def _write_reference(weights: Weights, config: Path, encoder: Encoder, path: Path) -> None:

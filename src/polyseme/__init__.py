@@ -1,16 +1,24 @@
 """Word sense disambiguation: `polyseme.load().tag("We fished from the bank.")`."""
 
+from os import PathLike
+from pathlib import Path
+
 from polyseme.errors import InputError, ModelError, PolysemeError
 from polyseme.inventory.sense import Sense
-from polyseme.model import open_model as _open_model
-from polyseme.results import Alternative, Document, Target, Word
+from polyseme.language import English
+from polyseme.learning.learn import learn
+from polyseme.learning.learned import LearnedTagger
+from polyseme.model import open_model, open_wordnet
+from polyseme.results import Alternative, Ballot, Document, Target, Word
 from polyseme.tagger import Tagger
 
 __version__ = "0.1.0"
 __all__ = [
     "Alternative",
+    "Ballot",
     "Document",
     "InputError",
+    "LearnedTagger",
     "ModelError",
     "PolysemeError",
     "Sense",
@@ -18,10 +26,16 @@ __all__ = [
     "Target",
     "Word",
     "__version__",
+    "learn",
     "load",
 ]
 
 
-def load(*, workers: int | None = None) -> Tagger:
-    """The embedded WordNet tagger. By default it uses every core, up to eight threads."""
-    return Tagger(_open_model(), workers)
+def load(model: str | PathLike[str] | None = None, *, workers: int | None = None) -> Tagger:
+    """The tagger saved in the folder `model`, or else the embedded WordNet one.
+
+    By default it uses every core, with up to eight threads.
+    """
+    if model is None:
+        return Tagger(open_model(), workers)
+    return LearnedTagger.open(Path(model), English(open_wordnet()), workers)

@@ -4,21 +4,43 @@ import json
 from collections.abc import Sequence
 from dataclasses import dataclass
 from pathlib import Path
+from typing import Protocol
 
+from polyseme.embedded import EMBEDDED
 from polyseme.encoder import Encoder
 from polyseme.inventory.definitions import cached_definitions
+from polyseme.inventory.sense import Sense
 from polyseme.inventory.wordnet import WordNet
 from polyseme.methods.encoder import EncoderMethod
 from polyseme.methods.protocol import Method
 from polyseme.methods.vote import Vote
-from polyseme.spotting.spotter import Spotter
+from polyseme.occurrences import Occurrences
+from polyseme.results import Target
+from polyseme.spotting.spotter import WordNetSpotter
+from polyseme.text.passages import Passage
 
-EMBEDDED = Path(__file__).parent / "embedded"
+
+class Inventory(Protocol):
+    def sense(self, sense: int, /) -> Sense: ...
+
+    def lookup(self, word: str) -> list[Sense]: ...
+
+
+class Spotter(Protocol):
+    def find(self, passage: Passage) -> Occurrences | None:
+        """The words that the inventory has senses for, in order and without overlaps."""
+        ...
+
+    def locate(
+        self, passage: Passage, targets: Sequence[Target]
+    ) -> tuple[Occurrences | None, list[Target]]:
+        """The occurrences at those `targets` that have candidates, and which targets those are."""
+        ...
 
 
 @dataclass(frozen=True)
 class Model:
-    inventory: WordNet
+    inventory: Inventory
     spotter: Spotter
     methods: Sequence[Method]
     vote: Vote
@@ -36,4 +58,4 @@ def open_model(folder: Path = EMBEDDED) -> Model:
     wordnet = open_wordnet(folder)
     method = open_encoder_method(wordnet, folder)
     vote = Vote(json.loads((folder / "vote.json").read_text("utf-8")))
-    return Model(wordnet, Spotter(folder / "spotter", wordnet, method), [method], vote)
+    return Model(wordnet, WordNetSpotter(folder / "spotter", wordnet, method), [method], vote)

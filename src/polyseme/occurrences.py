@@ -47,7 +47,7 @@ class Occurrences:
 class Groups:
     """Consecutive, non-empty runs of a flat array."""
 
-    def __init__(self, sizes: Sequence[int]) -> None:
+    def __init__(self, sizes: Sequence[int] | np.ndarray) -> None:
         self.sizes = np.array(sizes)
         self.starts = self.sizes.cumsum() - self.sizes
 

@@ -77,6 +77,18 @@ class Alternative(NamedTuple):
     confidence: float
 
 
+class Ballot(NamedTuple):
+    """One method's part in a decision. Its `sense` is None if it abstained."""
+
+    method: str
+    sense: Sense | None
+    probability: float
+    """What the vote would give `sense` on this method's word alone."""
+    confidence: float
+    """The method's own measure of how much it had to go on."""
+    evidence: tuple[str, ...]
+
+
 @dataclass(slots=True)
 class Word:
     """A span of the text and its sense, or the reason that it has none."""
@@ -92,3 +104,5 @@ class Word:
     alternatives: tuple[Alternative, ...] = ()
     """The likeliest senses other than `sense`, best first."""
     reason: str | None = None
+    votes: tuple[Ballot, ...] = ()
+    """Empty unless an explanation was asked for."""

@@ -6,12 +6,12 @@ from functools import partial
 from itertools import chain, takewhile
 from typing import Any, NamedTuple
 
+from polyseme.deciding import Options, decide
 from polyseme.errors import InputError
 from polyseme.inventory.sense import Sense
 from polyseme.model import Model
-from polyseme.occurrences import Occurrences
 from polyseme.parallel import default_workers, ordered_map
-from polyseme.results import Alternative, Document, Target, Word, read_target
+from polyseme.results import Document, Target, Word, read_target
 from polyseme.text.passages import Passage, passages
 
 DEFAULT_TOP = 3
@@ -43,15 +43,16 @@ class Tagger:
         *,
         min_confidence: float = 0.0,
         top: int = DEFAULT_TOP,
+        explain: bool = False,
     ) -> list[Word]:
         """The words of `text` that have a sense or, with `targets`, one word for each target.
 
         A word less sure than `min_confidence` has no sense. Each word ranks `top` senses at most,
-        counting its own.
+        counting its own. With `explain`, it has each method's vote.
         """
         document = Document(text, None if targets is None else list(map(read_target, targets)))
         workers = self._workers if len(text) > 500 else 1  # one passage gains nothing from a pool
-        _, words = next(self._stream([document], min_confidence, top, workers))
+        _, words = next(self._stream([document], Options(min_confidence, top, explain), workers))
         return list(words)
 
     def pipe(
@@ -60,9 +61,10 @@ class Tagger:
         *,
         min_confidence: float = 0.0,
         top: int = DEFAULT_TOP,
+        explain: bool = False,
     ) -> Iterator[list[Word]]:
         """What `tag` gives for each text, lazily and in order, using every core."""
-        results = self.stream(texts, min_confidence=min_confidence, top=top)
+        results = self.stream(texts, min_confidence=min_confidence, top=top, explain=explain)
         return (list(words) for _, words in results)
 
     def stream(
@@ -71,56 +73,28 @@ class Tagger:
         *,
         min_confidence: float = 0.0,
         top: int = DEFAULT_TOP,
+        explain: bool = False,
     ) -> Iterator[tuple[Document, Iterator[Word]]]:
         """Like `pipe`, with each document's words lazy too."""
         if isinstance(texts, str):
             raise InputError("expected a collection of texts; for a single text, use tag()")
         documents = (text if isinstance(text, Document) else Document(text) for text in texts)
-        return self._stream(documents, min_confidence, top, self._workers)
+        return self._stream(documents, Options(min_confidence, top, explain), self._workers)
 
     def senses(self, word: str) -> list[Sense]:
         """The senses of `word`, inflected or not, in the inventory's order."""
         return self._model.inventory.lookup(word)
 
     def _stream(
-        self, documents: Iterable[Document], min_confidence: float, top: int, workers: int
+        self, documents: Iterable[Document], options: Options, workers: int
     ) -> Iterator[tuple[Document, Iterator[Word]]]:
-        if not 0 <= min_confidence <= 1:
-            raise InputError(f"the least confidence must be from 0 to 1, not {min_confidence}")
-        if top < 1:
-            raise InputError(f"top must be at least 1, not {top}")
         jobs = chain.from_iterable(map(_jobs, documents))
-        return _by_document(ordered_map(partial(self._run, min_confidence, top), jobs, workers))
+        return _by_document(ordered_map(partial(self._run, options), jobs, workers))
 
-    def _run(self, min_confidence: float, top: int, job: _Job) -> _Done:
+    def _run(self, options: Options, job: _Job) -> _Done:
         if job.passage is None:
             return job.document, None
-        if job.targets is None:
-            occurrences = self._model.spotter.find(job.passage)
-            tokens = job.passage.tokens
-            spans = occurrences.spans.tolist() if occurrences else []
-            targets = [Target(tokens[first].start, tokens[end - 1].end) for first, end in spans]
-        else:
-            occurrences, targets = self._model.spotter.locate(job.passage, job.targets)
-        rankings = self._rank(occurrences, top) if occurrences else ()
-        return job.document, [
-            (target, _word(job.document.text, target, ranking, min_confidence))
-            for target, ranking in zip(targets, rankings, strict=True)
-        ]
-
-    def _rank(self, occurrences: Occurrences, top: int) -> Iterator[tuple[Alternative, ...]]:
-        model, by_span, by_reading = self._model, occurrences.by_span, occurrences.by_reading
-        opinions = {method.name: method.score(occurrences) for method in model.methods}
-        probabilities = model.vote.probabilities(opinions, by_span, by_reading)
-        probabilities *= by_reading.spread(occurrences.weights)
-        order = by_span.ranking(probabilities)
-        senses = occurrences.senses[order].tolist()
-        confidences = probabilities[order].round(4).tolist()
-        for start, size in zip(by_span.starts.tolist(), by_span.sizes.tolist(), strict=True):
-            yield tuple(
-                Alternative(model.inventory.sense(senses[i]), confidences[i])
-                for i in range(start, start + min(size, top))
-            )
+        return job.document, list(decide(self._model, job.passage, job.targets, options))
 
 
 def _jobs(document: Document) -> Iterator[_Job]:
@@ -154,14 +128,6 @@ def _by_document(done: Iterator[_Done]) -> Iterator[tuple[Document, Iterator[Wor
 
 def _words(*sources: Iterable[tuple[Target, Word]]) -> Iterator[Word]:
     return (word for source in sources for _, word in source)
-
-
-def _word(text: str, at: Target, ranking: tuple[Alternative, ...], min_confidence: float) -> Word:
-    sense, confidence = ranking[0]
-    span = at.start, at.end, text[at.start : at.end], sense.lemma, sense.pos
-    if confidence < min_confidence:
-        return Word(*span, None, confidence, ranking, f"confidence is below {min_confidence:g}")
-    return Word(*span, sense, confidence, ranking[1:])
 
 
 def _unknown(text: str, at: Target) -> Word:

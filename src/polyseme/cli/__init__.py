@@ -7,7 +7,7 @@ from typing import Annotated
 import typer
 
 from polyseme import __version__
-from polyseme.cli import download, evaluate, senses, tag
+from polyseme.cli import download, evaluate, learn, senses, tag
 from polyseme.errors import PolysemeError
 
 app = typer.Typer(
@@ -19,6 +19,7 @@ app = typer.Typer(
 )
 app.command()(tag.tag)
 app.command()(senses.senses)
+app.command()(learn.learn)
 app.command()(evaluate.evaluate)
 app.add_typer(download.app, name="download")
 

@@ -2,9 +2,9 @@ from typing import Annotated
 
 import typer
 
+from polyseme.embedded import EMBEDDED
 from polyseme.inventory.definitions import ARCHIVE, cache_file, install_definitions
 from polyseme.inventory.wordnet import WordNet
-from polyseme.model import EMBEDDED
 
 app = typer.Typer(no_args_is_help=True, help="Fetch data that is not part of the install.")
 

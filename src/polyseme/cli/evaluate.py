@@ -7,10 +7,13 @@ import typer
 
 import polyseme
 from polyseme.cli.output import open_output
-from polyseme.cli.tag import MinConfidence
-from polyseme.evaluation import all_words
+from polyseme.cli.tag import MinConfidence, ModelFolder
+from polyseme.errors import InputError
+from polyseme.evaluation import all_words, lexical_sample
+from polyseme.formats.examples import read_examples
 from polyseme.formats.raganato import read_raganato
-from polyseme.formats.table import write_rows
+from polyseme.formats.senseval import is_lexical_sample, read_senseval
+from polyseme.formats.table import percent, printable, write_rows
 
 _POS_NAMES = {"n": "nouns", "v": "verbs", "a": "adjectives", "r": "adverbs"}
 
@@ -22,57 +25,86 @@ class ReportFormat(StrEnum):
 
 def evaluate(
     data: Annotated[
-        Path, typer.Argument(help="NAME.data.xml in Raganato's format, or its folder.")
+        Path,
+        typer.Argument(help="An examples file, a Senseval lexical sample, or a Raganato set."),
     ],
     gold: Annotated[
-        Path | None,
-        typer.Argument(help="The key file. Default: NAME.gold.key.txt beside the data."),
+        Path | None, typer.Argument(help="The key file, if it is not beside the data.")
     ] = None,
+    model: ModelFolder = None,
     raw: Annotated[
-        bool, typer.Option("--raw", help="Give the tagger the text alone, with no targets.")
+        bool, typer.Option("--raw", help="Give the tagger a Raganato set's text, with no targets.")
     ] = False,
     min_confidence: MinConfidence = 0.0,
     output_format: Annotated[
         ReportFormat, typer.Option("--format", case_sensitive=False)
     ] = ReportFormat.TABLE,
 ) -> None:
-    """Score the tagger on sense-tagged text, beside the first-sense baseline."""
-    texts = read_raganato(data, gold)
+    """Score a model on sense-tagged text, beside the trivial baseline."""
     report = {"polyseme": polyseme.__version__, "data": str(data)}
-    report |= all_words.evaluate(polyseme.load(), texts, raw, min_confidence)
+    senseval = is_lexical_sample(data)
+    if not senseval and (data.is_dir() or data.name.lower().endswith((".xml", ".xml.gz"))):
+        if model:
+            raise InputError(f"{data} has WordNet's senses, which only the embedded model gives")
+        report |= all_words.evaluate(
+            polyseme.load(), read_raganato(data, gold), raw, min_confidence
+        )
+    elif raw or (gold and not senseval):
+        raise InputError(f"{'--raw' if raw else 'a key file'} does not apply to {data}")
+    else:
+        items = (
+            read_senseval(data, gold)
+            if senseval
+            else [(example, frozenset([example.sense])) for example in read_examples(data)]
+        )
+        report |= lexical_sample.evaluate(polyseme.load(model), items, min_confidence)
     with open_output() as out:
         if output_format is ReportFormat.JSON:
             out.write(json.dumps(report, indent=2) + "\n")
         else:
-            _write_report(report, out)
+            (_write_words if "by_word" in report else _write_all_words)(report, out)
+            _write_reliability(report, out)
 
 
-def _write_report(report: dict[str, Any], out: TextIO) -> None:
-    out.write(f"polyseme {report['polyseme']} on {report['data']}, {report['mode']}\n\n")
+def _write_all_words(report: dict[str, Any], out: TextIO) -> None:
+    out.write(f"polyseme {report['polyseme']} on {printable(report['data'])}, {report['mode']}\n\n")
     parts = {"all": report}
     parts |= {_POS_NAMES[pos]: scores for pos, scores in report["by_pos"].items()}
     parts["not the first sense"] = report["not_first_sense"]
     columns = "precision", "recall", "f1", "first_sense_f1"
     rows = [
-        (name, str(scores["targets"]), *(_percent(scores[column]) for column in columns))
+        (name, str(scores["targets"]), *(percent(scores[column]) for column in columns))
         for name, scores in parts.items()
         if scores["targets"]
     ]
     write_rows([("", "targets", "precision", "recall", "F1", "first-sense F1"), *rows], out)
-    low, high = map(_percent, report["f1_interval"])
     verdicts = "; ".join(f"{name}: {count}" for name, count in report["verdicts"].items())
+    out.write(f"\n{verdicts}\n")
+
+
+def _write_words(report: dict[str, Any], out: TextIO) -> None:
+    rows = [("word", "examples", "accuracy", "commonest sense")]
+    rows += [
+        (word, str(row["examples"]), percent(row["accuracy"]), percent(row["commonest_sense"]))
+        for word, row in report["by_word"].items()
+    ]
+    means = percent(report["mean_accuracy"]), percent(report["mean_commonest_sense"])
+    write_rows([*rows, ("mean over words", "", *means)], out)
+    scores = (f"{name} {percent(report[name.lower()])}" for name in ("precision", "recall", "F1"))
+    out.write(f"\nover all {report['targets']} examples: {', '.join(scores)}\n")
+    if report["unknown_senses"]:
+        out.write(f"examples whose word or sense the model lacks: {report['unknown_senses']}\n")
+
+
+def _write_reliability(report: dict[str, Any], out: TextIO) -> None:
+    low, high = map(percent, report["f1_interval"])
     out.write(
-        f"\n{verdicts}\n"
         f"F1, 95% bootstrap interval: {low} to {high}\n"
         f"calibration error, ten bins: {report['calibration_error']:.3f}\n"
-        f"coverage at 90% precision: {_percent(report['coverage_at_90_precision'])}\n\n"
+        f"coverage at 90% precision: {percent(report['coverage_at_90_precision'])}\n\n"
     )
     curve = [
-        (f"{row['min_confidence']:.2f}", _percent(row["coverage"]), _percent(row["precision"]))
+        (f"{row['min_confidence']:.2f}", percent(row["coverage"]), percent(row["precision"]))
         for row in report["precision_by_coverage"]
     ]
     write_rows([("min confidence", "coverage", "precision"), *curve], out)
-
-
-def _percent(fraction: float | None) -> str:
-    return "-" if fraction is None else f"{100 * fraction:.1f}"

@@ -2,7 +2,9 @@ from typing import Annotated
 
 import typer
 
+import polyseme
 from polyseme.cli.output import Format, open_output
+from polyseme.cli.tag import ModelFolder
 from polyseme.errors import InputError
 from polyseme.formats.jsonl import dumps, sense_record
 from polyseme.formats.table import meaning, write_rows
@@ -11,15 +13,21 @@ from polyseme.model import open_wordnet
 
 def senses(
     word: Annotated[list[str], typer.Argument(help="A word or a multiword, inflected or not.")],
+    model: ModelFolder = None,
     output_format: Annotated[Format, typer.Option("--format", case_sensitive=False)] = Format.TABLE,
 ) -> None:
     """List a word's senses, the commonest of each part of speech first."""
-    found = open_wordnet().lookup(" ".join(word))
+    lookup = polyseme.load(model).senses if model else open_wordnet().lookup
+    found = lookup(" ".join(word))
     if not found:
         raise InputError(f"no senses for {' '.join(word)!r}")
     with open_output() as out:
         if output_format is Format.JSONL:
             out.writelines(dumps(sense_record(sense)) + "\n" for sense in found)
+        elif model:
+            write_rows([("sense", "meaning"), *((sense, meaning(sense)) for sense in found)], out)
         else:
-            rows = [(sense, sense.synset, sense.lexname, meaning(sense)) for sense in found]
+            rows = [
+                (sense, str(sense.synset), str(sense.lexname), meaning(sense)) for sense in found
+            ]
             write_rows([("sense", "synset", "class", "meaning"), *rows], out)

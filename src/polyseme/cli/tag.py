@@ -17,6 +17,12 @@ from polyseme.tagger import DEFAULT_TOP
 MinConfidence = Annotated[
     float, typer.Option(min=0, max=1, metavar="P", help="Abstain below this confidence.")
 ]
+ModelFolder = Annotated[
+    Path | None,
+    typer.Option(
+        "--model", metavar="DIR", help="A model made by `learn`. Default: WordNet's senses."
+    ),
+]
 
 
 def tag(
@@ -27,6 +33,7 @@ def tag(
         ),
     ] = None,
     text: Annotated[list[str] | None, typer.Option(help="Tag this text. Can be repeated.")] = None,
+    model: ModelFolder = None,
     output_format: Annotated[
         Format | None,
         typer.Option(
@@ -44,6 +51,9 @@ def tag(
             min=1, metavar="N", help=f"Senses for each word. Default: 1, or {DEFAULT_TOP} in jsonl."
         ),
     ] = None,
+    explain: Annotated[
+        bool, typer.Option("--explain", help="Show each method's vote and its evidence.")
+    ] = False,
     workers: Annotated[
         int | None, typer.Option(min=1, metavar="N", help="Default: enough for every core.")
     ] = None,
@@ -51,7 +61,7 @@ def tag(
         Path | None, typer.Option("-o", "--output", dir_okay=False, help="Write to this file.")
     ] = None,
 ) -> None:
-    """Give each content word of English text its WordNet sense."""
+    """Give each content word of English text its WordNet sense, or one of your own."""
     if text and paths:
         raise InputError("give either --text or files, not both; put quotes around the text")
     files = [] if text else find_files(paths or [STDIN])
@@ -66,5 +76,10 @@ def tag(
         (write_jsonl, DEFAULT_TOP) if output_format is Format.JSONL else (write_table, 1)
     )
     with open_output(output, files) as out:
-        tagger = polyseme.load(workers=workers)
-        write(tagger.stream(documents, min_confidence=min_confidence, top=top or usual_top), out)
+        tagger = polyseme.load(model, workers=workers)
+        write(
+            tagger.stream(
+                documents, min_confidence=min_confidence, top=top or usual_top, explain=explain
+            ),
+            out,
+        )

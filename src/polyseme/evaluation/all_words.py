@@ -15,8 +15,6 @@ from polyseme.inventory.database import key_lemma, key_pos
 from polyseme.results import PARTS_OF_SPEECH, Document, Word
 from polyseme.tagger import Tagger
 
-_THRESHOLDS = (0.0, 0.3, 0.4, 0.5, 0.6, 0.7, 0.8, 0.9, 0.95)
-
 
 class Verdict(StrEnum):
     RIGHT = "right"
@@ -44,24 +42,18 @@ def evaluate(
     pos, first, verdicts, confidence = map(np.array, columns)
     # A missed span is a wrong answer and no abstention, or precision would hide the loss.
     right, answered = verdicts == Verdict.RIGHT, verdicts != Verdict.ABSTAINED
-    tagged = ~np.isnan(confidence)
-    answers = right[tagged], confidence[tagged]
 
     def scores(subset: np.ndarray) -> dict[str, Any]:
         result = metrics.score(right[subset], answered[subset])._asdict()
         return result | {"first_sense_f1": float(first[subset].sum() / max(subset.sum(), 1))}
 
-    curve = metrics.precision_by_coverage(*answers, len(right), _THRESHOLDS)
     return {
         "mode": "raw text" if raw else "targets given",
         **scores(np.ones(len(right), bool)),
-        "f1_interval": metrics.bootstrap_interval(right, answered),
         "by_pos": {tag: scores(pos == tag) for tag in PARTS_OF_SPEECH if tag in pos},
         "not_first_sense": scores(~first),
         "verdicts": dict(Counter(verdicts.tolist()).most_common()),
-        "calibration_error": metrics.calibration_error(*answers),
-        "coverage_at_90_precision": metrics.coverage_at(0.9, *answers, len(right)),
-        "precision_by_coverage": [kept._asdict() for kept in curve],
+        **metrics.reliability(right, answered, confidence),
     }
 
 

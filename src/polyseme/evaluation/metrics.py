@@ -1,9 +1,11 @@
 """Scores from each target's outcome. All are fractions, from 0 to 1."""
 
 from collections.abc import Sequence
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import numpy as np
+
+_THRESHOLDS = (0.0, 0.3, 0.4, 0.5, 0.6, 0.7, 0.8, 0.9, 0.95)
 
 
 class Score(NamedTuple):
@@ -63,3 +65,16 @@ def coverage_at(precision: float, right: np.ndarray, confidence: np.ndarray, tar
     reachable = np.diff(confidence[order], append=-1) != 0  # a threshold cannot part equals
     good = reachable & (right[order].cumsum() >= precision * kept)
     return float(kept[good].max(initial=0) / targets)
+
+
+def reliability(right: np.ndarray, answered: np.ndarray, confidence: np.ndarray) -> dict[str, Any]:
+    """How far the F1 and the confidences can be trusted. A missing confidence is NaN."""
+    rated = ~np.isnan(confidence)
+    answers = right[rated], confidence[rated]
+    curve = precision_by_coverage(*answers, len(right), _THRESHOLDS)
+    return {
+        "f1_interval": bootstrap_interval(right, answered),
+        "calibration_error": calibration_error(*answers),
+        "coverage_at_90_precision": coverage_at(0.9, *answers, len(right)),
+        "precision_by_coverage": [kept._asdict() for kept in curve],
+    }

@@ -51,20 +51,16 @@ def word_record(word: Word) -> dict[str, Any]:
         {"sense": sense, "confidence": confidence, **_description(sense)}
         for sense, confidence in word.alternatives
     ]
+    if word.votes:
+        record["votes"] = [ballot._asdict() for ballot in word.votes]
     return record
 
 
 def sense_record(sense: Sense) -> dict[str, Any]:
-    return {
-        "lemma": sense.lemma,
-        "pos": sense.pos,
-        "sense": sense,
-        **_description(sense),
-        "synset": sense.synset,
-        "wordnet": sense.wordnet,
-        "ili": sense.ili,
-        "lexname": sense.lexname,
-    }
+    record = {"lemma": sense.lemma, "pos": sense.pos, "sense": sense, **_description(sense)}
+    if sense.synset:
+        record |= {name: getattr(sense, name) for name in ("synset", "wordnet", "ili", "lexname")}
+    return record
 
 
 def _description(sense: Sense) -> dict[str, str]:

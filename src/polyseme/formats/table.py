@@ -23,14 +23,20 @@ def write_table(results: Iterable[tuple[Document, Iterable[Word]]], out: TextIO)
 
 
 def write_rows(rows: Iterable[Sequence[str]], out: TextIO) -> None:
-    rows = iter(rows)
+    rows = (list(map(printable, row)) for row in rows)
     while block := list(islice(rows, _ROWS_ALIGNED_AT_ONCE)):
         widths = [min(max(map(len, column)), _WIDEST_COLUMN) for column in zip(*block, strict=True)]
         out.writelines("  ".join(map(str.ljust, row, widths)).rstrip() + "\n" for row in block)
 
 
 def meaning(sense: Sense) -> str:
-    return f"{sense.label}: {sense.definition}" if sense.definition else sense.label
+    """A user's own sense is its label, which the table already shows."""
+    parts = sense.label * (sense.label != sense), sense.definition
+    return ": ".join(filter(None, parts))
+
+
+def percent(fraction: float | None) -> str:
+    return "-" if fraction is None else f"{100 * fraction:.1f}"
 
 
 def printable(text: str) -> str:
@@ -51,8 +57,10 @@ def _title(document: Document) -> str:
 
 
 def _rows(word: Word) -> Iterator[Sequence[str]]:
-    about = meaning(word.sense) if word.sense else printable(word.reason or "")
+    about = meaning(word.sense) if word.sense else word.reason or ""
     span = f"{word.start}-{word.end}"
-    yield span, printable(word.text), word.sense or "-", f"{word.confidence:.2f}", about
+    yield span, word.text, word.sense or "-", f"{word.confidence:.2f}", about
     for sense, confidence in word.alternatives:
         yield "", "", sense, f"{confidence:.2f}", meaning(sense)
+    for method, vote, probability, _, evidence in word.votes:
+        yield "", f"[{method}]", vote or "-", f"{probability:.2f}", ", ".join(evidence)

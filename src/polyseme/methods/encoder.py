@@ -1,18 +1,19 @@
 """Scores a sense by the cosine between its vector and the word's vector in context."""
 
-from collections import defaultdict
 from collections.abc import Iterator
 from pathlib import Path
 
 import numpy as np
 
 from polyseme.encoder import Encoder, cosines
+from polyseme.inventory.database import key_pos
 from polyseme.inventory.tables import mapped
 from polyseme.inventory.wordnet import WordNet
 from polyseme.methods.protocol import Opinion
 from polyseme.occurrences import Occurrences
 from polyseme.text import function_words
 from polyseme.text.passages import Passage
+from polyseme.text.repeats import Repeats, Twins
 
 # When a word's own clause overrules its passage. Chosen on MASC, as written and spliced in pairs.
 _UNRELATED = 0.6  # two senses whose vectors have a lower cosine are different meanings
@@ -57,46 +58,31 @@ class EncoderMethod:
         vectors: np.ndarray = self._vectors[synsets] / self._lengths[synsets, None]
         return vectors
 
-    def _repeats(
-        self, occurrences: Occurrences
-    ) -> Iterator[tuple[int, tuple[int | None, int | None]]]:
-        """Each occurrence whose word is also elsewhere in the passage, with its nearest twins."""
-        tokens = occurrences.passage.tokens
-        stems = [self._wordnet.stems(token.form) for token in tokens]
-        places = defaultdict(list)
-        for position, own in enumerate(stems):
-            for stem in own:
-                places[stem].append(position)
-        sizes = occurrences.by_span.sizes.tolist()
+    def explain(self, occurrences: Occurrences, occurrence: int, candidate: int) -> list[str]:
+        word = self.encoder.read(occurrences.passage).vectors(occurrences.spans[[occurrence]])
+        sense = self.sense_vectors(occurrences.candidates[occurrence].senses[[candidate]])
+        return [f"cosine {cosines(word, sense)[0]:.2f} in its passage"]
+
+    def _repeats(self, occurrences: Occurrences) -> Iterator[tuple[int, Twins]]:
+        tokens, sizes = occurrences.passage.tokens, occurrences.by_span.sizes.tolist()
+        repeats = Repeats(occurrences.passage, self._wordnet.stems)
         for i, (first, end) in enumerate(occurrences.spans.tolist()):
-            if sizes[i] == 1 or tokens[first].form in function_words.SOMETIMES:
-                continue
-            twins = [
-                position
-                for stem in stems[first]
-                for position in places[stem]
-                if not first - (end - first) < position < end
-                and position + end - first <= len(stems)
-                and all(stems[j] & stems[j - first + position] for j in range(first + 1, end))
-            ]
-            if twins:
-                before = max(
-                    (twin + end - first - 1 for twin in twins if twin < first), default=None
-                )
-                yield i, (before, min((twin for twin in twins if twin > first), default=None))
+            ambiguous = sizes[i] > 1 and tokens[first].form not in function_words.SOMETIMES
+            if ambiguous and (twins := repeats.twins(first, end)):
+                yield i, twins
 
     def _reconsider(
         self,
         passage: Passage,
         span: np.ndarray,
-        twins: tuple[int | None, int | None],
+        twins: Twins,
         senses: np.ndarray,
         wide: np.ndarray,
     ) -> np.ndarray:
         vectors, best = self.sense_vectors(senses), wide.argmax()
         kinship = cosines(vectors, vectors[best])
         unrelated = kinship < _UNRELATED
-        pos = self._wordnet.sense(int(senses[best])).pos
+        pos = key_pos(self._wordnet.keys[senses[best]])
         trace = _TRACE[pos] if len(passage.tokens) > _SHORT else -1
         if not (unrelated & (wide - kinship * wide[best] > trace)).any():
             return wide

@@ -58,9 +58,9 @@ class Learner(Protocol):
     ) -> State:
         """`state` with the senses added.
 
-        `rows` describe the uses that were studied, and `labels` hold each one's sense number or
-        UNLABELLED. `definitions` has an entry for each sense, empty if it has none. A sense can
-        lack examples, a definition, or (in cross-validation) both.
+        `rows` describe the studied uses (in cross-validation, most of them), and `labels` hold each
+        one's sense number or UNLABELLED. `definitions` has an entry for each sense, empty if it has
+        none. A sense can lack examples or a definition.
         """
         ...
 

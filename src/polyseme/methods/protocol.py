@@ -20,3 +20,7 @@ class Method(Protocol):
     def score(self, occurrences: Occurrences) -> Opinion:
         """Called from several threads at once, so it must not change the method."""
         ...
+
+    def explain(self, occurrences: Occurrences, occurrence: int, candidate: int) -> list[str]:
+        """A few words or short phrases: the evidence for that occurrence's nth candidate."""
+        ...

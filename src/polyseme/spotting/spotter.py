@@ -27,7 +27,7 @@ CONTENT_WORD = 0.15
 INFLECTED_ODDS = 4.0
 
 
-class Spotter:
+class WordNetSpotter:
     def __init__(self, folder: Path, wordnet: WordNet, method: EncoderMethod) -> None:
         self._session = open_session(folder / "spotter.onnx")
         self._usage_keys = Strings(folder / "usage_keys.npy")
@@ -36,7 +36,6 @@ class Spotter:
         self._features = Features(wordnet, method, self._usage)
 
     def find(self, passage: Passage) -> Occurrences | None:
-        """The words and multiwords that have a sense, in order and without overlaps."""
         proposed = self._proposer.scan(passage)
         if not proposed:
             return None
@@ -63,7 +62,6 @@ class Spotter:
     def locate(
         self, passage: Passage, targets: Sequence[Target]
     ) -> tuple[Occurrences | None, list[Target]]:
-        """The occurrences at those `targets` that have candidates, and which targets those are."""
         proposed, found = [], []
         for target in targets:
             if span := token_span(passage, target.start, target.end):

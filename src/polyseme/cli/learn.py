@@ -1,0 +1,90 @@
+import json
+from pathlib import Path
+from typing import Annotated, Any, TextIO
+
+import typer
+
+import polyseme
+from polyseme.cli.output import open_output
+from polyseme.errors import InputError
+from polyseme.formats.table import percent, printable, write_rows
+from polyseme.learning.feedback import Feedback
+from polyseme.learning.learners import HYBRID, METHODS
+from polyseme.store import check_destination
+
+_SUSPECTS_SHOWN = 5
+
+
+def learn(
+    examples: Annotated[
+        Path, typer.Argument(help="CSV, TSV, xlsx or JSONL, with the columns word, sense and text.")
+    ],
+    output: Annotated[
+        Path, typer.Option("-o", "--output", metavar="DIR", help="The model folder.")
+    ],
+    method: Annotated[
+        list[str] | None,
+        typer.Option(
+            metavar="NAME", help=f"{HYBRID} (the default), or any of {', '.join(METHODS)}."
+        ),
+    ] = None,
+    corpus: Annotated[
+        list[Path] | None, typer.Option(help="Unlabelled text: a file or folder. Can be repeated.")
+    ] = None,
+    thesaurus: Annotated[
+        Path | None, typer.Option(help="Roget's 1911 text, Cilin, or a word/category table.")
+    ] = None,
+    preset: Annotated[
+        str, typer.Option(metavar="NAME", help="`paper` runs the papers' methods as published.")
+    ] = "default",
+    changes: Annotated[
+        list[str] | None,
+        typer.Option("--set", metavar="METHOD.SETTING=VALUE", help="Can be repeated."),
+    ] = None,
+) -> None:
+    """Learn your own senses from a few examples of each."""
+    check_destination(output)
+    tagger = polyseme.learn(
+        examples,
+        method=method or HYBRID,
+        corpus=corpus or None,
+        thesaurus=thesaurus,
+        preset=preset,
+        settings=dict(map(_setting, changes or ())),
+    )
+    tagger.save(output)
+    with open_output() as out:
+        _write_feedback(tagger.feedback, bool(corpus), out)
+    typer.echo(f"Saved the model in {output}", err=True)
+
+
+def _setting(change: str) -> tuple[str, Any]:
+    key, equals, value = change.partition("=")
+    if not equals:
+        raise InputError(f"--set takes METHOD.SETTING=VALUE, not {change!r}")
+    try:
+        return key, json.loads(value.lower())
+    except ValueError:
+        return key, value
+
+
+def _write_feedback(feedback: list[Feedback], corpus: bool, out: TextIO) -> None:
+    rows = [("word", "senses", "examples", "corpus uses", "cross-validated accuracy")]
+    rows += [
+        (f.word, str(f.senses), str(f.examples), str(f.unlabelled), percent(f.accuracy))
+        for f in feedback
+    ]
+    write_rows((row if corpus else row[:3] + row[4:] for row in rows), out)
+    notes = []
+    for word in feedback:
+        notes += [
+            f"{s.origin}: labelled {s.labelled!r}, but looks like {s.looks_like!r}"
+            for s in word.suspects[:_SUSPECTS_SHOWN]
+        ]
+        if (more := len(word.suspects) - _SUSPECTS_SHOWN) > 0:
+            notes.append(f"{word.word}: {more} more examples look mislabelled")
+        if word.needs_examples:
+            notes.append(
+                f"{word.word}: add examples of {', '.join(map(repr, word.needs_examples))}"
+            )
+    out.writelines(["\n" * bool(notes), *(f"{printable(note)}\n" for note in notes)])

@@ -1,0 +1,91 @@
+"""Runs a model on one passage."""
+
+from collections.abc import Iterator, Mapping, Sequence
+from dataclasses import dataclass
+
+from polyseme.errors import InputError
+from polyseme.methods.protocol import Opinion
+from polyseme.model import Model
+from polyseme.occurrences import Occurrences
+from polyseme.results import Alternative, Ballot, Target, Word
+from polyseme.text.passages import Passage
+
+NONE_FITS = "none of these senses fits"
+
+
+@dataclass(frozen=True)
+class Options:
+    min_confidence: float
+    top: int
+    explain: bool
+
+    def __post_init__(self) -> None:
+        if not 0 <= self.min_confidence <= 1:
+            raise InputError(f"the least confidence must be from 0 to 1, not {self.min_confidence}")
+        if self.top < 1:
+            raise InputError(f"top must be at least 1, not {self.top}")
+
+
+def decide(
+    model: Model, passage: Passage, targets: Sequence[Target] | None, options: Options
+) -> Iterator[tuple[Target, Word]]:
+    """The words that the spotter finds, or those of the `targets` that have candidates."""
+    if targets is None:
+        occurrences = model.spotter.find(passage)
+        spans, tokens = occurrences.spans.tolist() if occurrences else [], passage.tokens
+        targets = [Target(tokens[first].start, tokens[end - 1].end) for first, end in spans]
+    else:
+        occurrences, targets = model.spotter.locate(passage, targets)
+    if not occurrences:
+        return
+    by_span, by_reading = occurrences.by_span, occurrences.by_reading
+    opinions = {method.name: method.score(occurrences) for method in model.methods}
+    doubt = model.vote.doubt(opinions, occurrences.senses, by_span)
+    probabilities = model.vote.probabilities(opinions, occurrences.senses, by_span, by_reading)
+    probabilities *= by_reading.spread(occurrences.weights) * by_span.spread(1 - doubt)
+    order = by_span.ranking(probabilities)
+    senses, confidences = occurrences.senses[order].tolist(), probabilities[order].round(4).tolist()
+    rows = zip(
+        targets, by_span.starts.tolist(), by_span.sizes.tolist(), doubt.tolist(), strict=True
+    )
+    for i, (target, start, size, none_fits) in enumerate(rows):
+        ranking = tuple(
+            Alternative(model.inventory.sense(senses[row]), confidences[row])
+            for row in range(start, start + min(size, options.top))
+        )
+        word = _word(passage.text, target, ranking, none_fits > 0.5, options.min_confidence)
+        if options.explain:
+            word.votes = tuple(_ballots(model, occurrences, opinions, i))
+        yield target, word
+
+
+def _word(
+    text: str, at: Target, ranking: tuple[Alternative, ...], none_fits: bool, min_confidence: float
+) -> Word:
+    sense, confidence = ranking[0]
+    span = at.start, at.end, text[at.start : at.end], sense.lemma, sense.pos
+    if none_fits or confidence < min_confidence:
+        reason = NONE_FITS if none_fits else f"confidence is below {min_confidence:g}"
+        return Word(*span, None, confidence, ranking, reason)
+    return Word(*span, sense, confidence, ranking[1:])
+
+
+def _ballots(
+    model: Model, occurrences: Occurrences, opinions: Mapping[str, Opinion], i: int
+) -> Iterator[Ballot]:
+    by_span, by_reading = occurrences.by_span, occurrences.by_reading
+    for method in model.methods:
+        opinion = opinions[method.name]
+        if not opinion.confidence[i]:
+            yield Ballot(method.name, None, 0.0, 0.0, ())
+            continue
+        logits = model.vote.logits(method.name, opinion, occurrences.senses, by_span)
+        shares = (by_reading.softmax(logits) * by_reading.spread(occurrences.weights))[by_span[i]]
+        best = int(shares.argmax())
+        yield Ballot(
+            method.name,
+            model.inventory.sense(int(occurrences.candidates[i].senses[best])),
+            round(float(shares[best]), 4),
+            round(float(opinion.confidence[i]), 4),
+            tuple(method.explain(occurrences, i, best)),
+        )

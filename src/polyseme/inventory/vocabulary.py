@@ -1,0 +1,113 @@
+"""The words that a user taught, their senses, and how to recognise them in text."""
+
+from collections import defaultdict
+from collections.abc import Iterator, Sequence
+from functools import lru_cache
+from itertools import accumulate
+from typing import NamedTuple
+
+from polyseme.inventory.sense import Sense
+from polyseme.inventory.wordnet import WordNet
+from polyseme.text.tokens import CONNECTORS, Token, spelling, tokenize
+
+
+class TaughtWord(NamedTuple):
+    word: str
+    names: Sequence[str] = ()
+    definitions: Sequence[str | None] = ()
+    acronym: bool = False
+    """Whether only capitals are this word, as "IT" is and "it" is not."""
+
+
+class Match(NamedTuple):
+    word: int
+    first: int
+    end: int
+
+
+class Vocabulary:
+    """Words and senses are numbered in order, and a word's senses lie together."""
+
+    def __init__(self, words: Sequence[TaughtWord], wordnet: WordNet) -> None:
+        self.words = words
+        self._wordnet = wordnet
+        self._senses = [
+            Sense(name, lemma=taught.word, label=name, definition=definition)
+            for taught in words
+            for name, definition in zip(taught.names, taught.definitions, strict=True)
+        ]
+        self._bounds = [0, *accumulate(len(taught.names) for taught in words)]
+        self._parts = [spelling(taught.word).split() for taught in words]
+        self._starting = defaultdict(list)
+        for number, parts in enumerate(self._parts):
+            self._starting[parts[0]].append(number)
+        self.stems = lru_cache(1 << 16)(self._stems)
+
+    def sense(self, sense: int) -> Sense:
+        return self._senses[sense]
+
+    def senses_of(self, word: int) -> range:
+        return range(self._bounds[word], self._bounds[word + 1])
+
+    def lookup(self, word: str) -> list[Sense]:
+        number = self.named(word)
+        return [] if number is None else [self._senses[i] for i in self.senses_of(number)]
+
+    def named(self, word: str) -> int | None:
+        """The word that all of `word` is a form of, in any letter case."""
+        tokens = list(tokenize(word.upper()))
+        match = self.match(tokens, 0) if tokens else None
+        return match.word if match and match.end == len(tokens) else None
+
+    def can_start(self, form: str) -> bool:
+        return any(stem in self._starting for stem in self.stems(form))
+
+    def matches(self, tokens: Sequence[Token]) -> Iterator[Match]:
+        """In order and without overlaps."""
+        free = 0
+        for first in range(len(tokens)):
+            if first >= free and (match := self.match(tokens, first)):
+                yield match
+                free = match.end
+
+    def match(self, tokens: Sequence[Token], first: int) -> Match | None:
+        """The longest word that starts there; of equals, the uninflected one."""
+        found = [
+            Match(word, first, end)
+            for stem in self.stems(tokens[first].form)
+            for word in self._starting.get(stem, ())
+            if (end := self._end(word, tokens, first))
+        ]
+        return max(found, key=lambda match: match.end, default=None)
+
+    def _end(self, word: int, tokens: Sequence[Token], end: int) -> int | None:
+        for i, part in enumerate(self._parts[word]):
+            if i and end < len(tokens) and tokens[end].form in (".", *CONNECTORS):
+                end += (
+                    tokens[end].form != "."
+                    or len(tokens[end - 1].form) == 1
+                    or self._is_tight(tokens, end)
+                )
+            if end == len(tokens) or part not in self.stems(tokens[end].form):
+                return None
+            text = tokens[end].text.removesuffix("s")
+            if self.words[word].acronym and text != text.upper():
+                return None
+            end += 1
+        return end
+
+    @staticmethod
+    def _is_tight(tokens: Sequence[Token], position: int) -> bool:
+        """Whether the full stop there is inside a word such as "node.js"."""
+        return position + 1 < len(tokens) and tokens[position + 1].start == tokens[position].end
+
+    def _stems(self, form: str) -> tuple[str, ...]:
+        """The form itself, then its base forms: "banks" is "bank", and "banker" is not."""
+        word = form.rstrip(".")
+        stems = [word]
+        for base, pos in self._wordnet.base_forms(word):
+            listed = {entry.pos for entry in self._wordnet.entries(base)}
+            # A word that WordNet lacks inflects as a noun or a verb, unless that spells another.
+            if pos in listed or (pos in "nv" and not self._wordnet.analyses([word])):
+                stems.append(base)
+        return tuple(dict.fromkeys(stems))

@@ -1,0 +1,163 @@
+"""A tagger of the user's senses: fitting it, saving it and opening it."""
+
+import json
+import zlib
+from collections import defaultdict
+from collections.abc import Sequence
+from dataclasses import replace
+from functools import cache
+from os import PathLike
+from pathlib import Path
+from typing import Any, Self
+
+import numpy as np
+
+from polyseme.embedded import EMBEDDED
+from polyseme.errors import ModelError
+from polyseme.inventory.vocabulary import TaughtWord, Vocabulary
+from polyseme.language import English
+from polyseme.learning.feedback import Feedback, Suspect, review
+from polyseme.learning.fitting import fit_word
+from polyseme.learning.learners import learner_class
+from polyseme.learning.lessons import Lesson, Snippet
+from polyseme.learning.weighting import Weighting, weigh
+from polyseme.methods.learned import LearnedMethod
+from polyseme.methods.learner import Learner, State
+from polyseme.methods.vote import Vote
+from polyseme.model import Model
+from polyseme.spotting.taught import TaughtSpotter
+from polyseme.store import read_folder, write_folder
+from polyseme.tagger import Tagger
+
+# Raise this when a learner's states change their meaning, so that saved models refit themselves.
+_STATES = 1
+
+
+class LearnedTagger(Tagger):
+    """What `learn` returns, and `load` for a model folder."""
+
+    def __init__(
+        self,
+        lessons: Sequence[Lesson],
+        learners: Sequence[Learner],
+        language: English,
+        fitted: Sequence[tuple[dict[str, State], Weighting, Feedback]],
+        workers: int | None = None,
+    ) -> None:
+        self._lessons, self._learners = lessons, learners
+        self._states = [states for states, _, _ in fitted]
+        self._weightings = [weighting for _, weighting, _ in fitted]
+        self.feedback = [feedback for _, _, feedback in fitted]
+        """For each word, its cross-validated accuracy and what would improve it."""
+        vocabulary = Vocabulary([lesson.taught for lesson in lessons], language.wordnet)
+        senses = list(map(vocabulary.senses_of, range(len(lessons))))
+        methods = [
+            LearnedMethod(
+                learner,
+                {own.start: s[learner.name] for own, s in zip(senses, self._states, strict=True)},
+            )
+            for learner in learners
+        ]
+        sizes = list(map(len, senses))
+        weights, doubts = (
+            {name: np.repeat([word[name] for word in part], sizes, axis=0) for name in part[0]}
+            for part in zip(*self._weightings, strict=True)
+        )
+        model = Model(vocabulary, TaughtSpotter(vocabulary), methods, Vote(weights, doubts))
+        super().__init__(model, workers)
+
+    @classmethod
+    def fit(
+        cls,
+        lessons: Sequence[Lesson],
+        learners: Sequence[Learner],
+        language: English,
+        workers: int | None = None,
+    ) -> Self:
+        from threadpoolctl import threadpool_limits
+
+        # The matrices are small, and idle BLAS threads would spin on the encoder's cores.
+        with threadpool_limits(1, "blas"):
+            states, trials = zip(*(fit_word(lesson, learners) for lesson in lessons), strict=True)
+        weightings = weigh(lessons, trials, language.wordnet)
+        feedback = map(review, lessons, trials, weightings)
+        fitted = list(zip(states, weightings, feedback, strict=True))
+        return cls(lessons, learners, language, fitted, workers)
+
+    def save(self, folder: str | PathLike[str]) -> None:
+        """The folder holds the examples and a sample of the corpus: sharing it shares them."""
+        words = [
+            {**lesson.taught._asdict(), "vote": weighting._asdict(), "feedback": feedback._asdict()}
+            for lesson, weighting, feedback in zip(
+                self._lessons, self._weightings, self.feedback, strict=True
+            )
+        ]
+        manifest = {
+            "language": "en",
+            "fitted_with": _fingerprints(),
+            "methods": {learner.name: vars(learner.settings) for learner in self._learners},
+            "words": words,
+        }
+        texts = [
+            {k: v for k, v in vars(lesson).items() if k != "taught"} for lesson in self._lessons
+        ]
+        arrays = {"lessons": np.frombuffer(json.dumps(texts).encode(), np.uint8)}
+        for learner in self._learners:
+            own = {"shared": learner.shared} | {
+                str(i): s[learner.name] for i, s in enumerate(self._states)
+            }
+            for part, state in own.items():
+                arrays |= {f"{learner.name}/{part}/{key}": array for key, array in state.items()}
+        write_folder(Path(folder), manifest, arrays)
+
+    @classmethod
+    def open(cls, folder: Path, language: English, workers: int | None = None) -> Self:
+        manifest, arrays = read_folder(folder)
+        states: dict[tuple[str, ...], State] = defaultdict(dict)
+        for name, array in arrays.items():
+            *owner, key = name.split("/", 2)
+            states[tuple(owner)][key] = array
+        try:
+            words, texts = manifest["words"], json.loads(arrays["lessons"].tobytes())
+            lessons = [_lesson(*pair) for pair in zip(words, texts, strict=True)]
+            learners = [
+                kind(replace(kind.presets["default"], **settings), language, states[name, "shared"])
+                for name, settings in manifest["methods"].items()
+                for kind in [learner_class(name)]
+            ]
+        except (LookupError, TypeError, ValueError) as error:
+            raise ModelError(f"{folder}: this model needs a newer Polyseme ({error})") from error
+        if manifest["fitted_with"] != _fingerprints():
+            return cls.fit(lessons, learners, language, workers)
+        fitted = [
+            (
+                {name: states[name, str(i)] for name in manifest["methods"]},
+                Weighting(**word["vote"]),
+                Feedback(
+                    **word["feedback"]
+                    | {"suspects": [Suspect(*s) for s in word["feedback"]["suspects"]]}
+                ),
+            )
+            for i, word in enumerate(words)
+        ]
+        return cls(lessons, learners, language, fitted, workers)
+
+
+def _lesson(word: dict[str, Any], texts: dict[str, Any]) -> Lesson:
+    taught = TaughtWord(*(word[name] for name in TaughtWord._fields))
+    examples, unlabelled = ([Snippet(*s) for s in texts[k]] for k in ("examples", "unlabelled"))
+    return Lesson(taught, examples, texts["labels"], texts["origins"], unlabelled)
+
+
+@cache
+def _fingerprints() -> dict[str, int]:
+    """Names the embedded data that fitted states refer to."""
+    parts = {
+        "encoder": [EMBEDDED / "encoder/encoder.onnx"],
+        "network": sorted(EMBEDDED.glob("network/**/*.np?")),
+        "semantic-space": sorted(EMBEDDED.glob("semantic_space/**/*.np?")),
+    }
+    sums = {
+        name: zlib.crc32(b"".join(map(Path.read_bytes, files))) for name, files in parts.items()
+    }
+    return {"states": _STATES, **sums}

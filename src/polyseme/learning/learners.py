@@ -1,0 +1,62 @@
+"""The methods that can learn a user's senses, by name, and their settings."""
+
+import dataclasses
+from collections.abc import Mapping, Sequence
+from importlib import import_module
+from typing import Any, Literal, get_args, get_origin, get_type_hints
+
+from polyseme.errors import InputError
+from polyseme.methods.learner import Learner
+
+HYBRID = "hybrid"
+# Imported on demand, so that a command pays only for the methods that it runs.
+_CLASSES = {
+    "encoder": "prototypes.EncoderLearner",
+    "collocations": "collocations.CollocationLearner",
+    "network": "network.NetworkLearner",
+    "word-space": "word_space.WordSpaceLearner",
+    "semantic-space": "semantic_space.SemanticSpaceLearner",
+}
+METHODS = tuple(_CLASSES)
+
+
+def learner_class(name: str) -> type[Learner]:
+    module, attribute = _CLASSES[name].split(".")
+    found: type[Learner] = getattr(import_module(f"polyseme.methods.{module}"), attribute)
+    return found
+
+
+def choose(methods: str | Sequence[str], preset: str, changes: Mapping[str, Any]) -> dict[str, Any]:
+    """Each chosen method's settings. A key of `changes` is `method.setting`."""
+    names = [methods] if isinstance(methods, str) else list(methods)
+    for name in names or [""]:
+        if name not in (HYBRID, *METHODS):
+            raise InputError(f"unknown method {name!r}; choose {', '.join((HYBRID, *METHODS))}")
+    presets = {n: learner_class(n).presets for n in METHODS if n in names or HYBRID in names}
+    offered = dict.fromkeys(name for own in presets.values() for name in own)
+    if preset not in offered:
+        raise InputError(f"unknown preset {preset!r}; choose {', '.join(offered)}")
+    chosen = {name: own.get(preset, own["default"]) for name, own in presets.items()}
+    for key, value in changes.items():
+        name, _, setting = key.replace("_", "-").partition(".")
+        setting = setting.replace("-", "_")
+        if name not in chosen or setting not in vars(chosen[name]):
+            known = [
+                f"{n}.{s}" for n in ([name] if name in chosen else chosen) for s in vars(chosen[n])
+            ]
+            raise InputError(f"unknown setting {key!r}; choose {', '.join(known)}")
+        _check(key, value, type(chosen[name]), setting)
+        chosen[name] = dataclasses.replace(chosen[name], **{setting: value})
+    return chosen
+
+
+def _check(key: str, value: object, settings: type, setting: str) -> None:
+    hint = get_type_hints(settings)[setting]
+    if get_origin(hint) is Literal:
+        fits, wanted = value in get_args(hint), " or ".join(map(str, get_args(hint)))
+    else:
+        kinds = get_args(hint) or (hint,)
+        fits = type(value) in kinds or (type(value) is int and float in kinds)
+        wanted = " or ".join(kind.__name__.replace("NoneType", "null") for kind in kinds)
+    if not fits:
+        raise InputError(f"{key} must be {wanted}, not {value!r}")

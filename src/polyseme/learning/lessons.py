@@ -1,0 +1,120 @@
+"""Sorts examples into a lesson for each word, and checks that each can be learned."""
+
+import re
+from collections import Counter, defaultdict
+from collections.abc import Iterable
+from dataclasses import dataclass, field
+from typing import NamedTuple
+
+from polyseme.errors import InputError
+from polyseme.examples import Example
+from polyseme.inventory.vocabulary import TaughtWord, Vocabulary
+from polyseme.inventory.wordnet import WordNet
+from polyseme.text.tokens import spelling, tokenize
+
+CONTEXT = 600
+"""The characters kept on each side of a word."""
+MAX_SENSES = 200
+_PROBLEMS_SHOWN = 20
+
+
+class Snippet(NamedTuple):
+    text: str
+    start: int
+    end: int
+
+
+def snippet(text: str, start: int, end: int) -> Snippet:
+    left = max(start - CONTEXT, 0)
+    return Snippet(text[left : end + CONTEXT], start - left, end - left)
+
+
+@dataclass
+class Lesson:
+    """All that a model knows of a word before it is fitted, and so all that a refit needs."""
+
+    taught: TaughtWord
+    examples: list[Snippet]
+    labels: list[int]
+    origins: list[str]
+    unlabelled: list[Snippet] = field(default_factory=list)
+
+    def descriptions(self) -> list[str]:
+        """`word: definition` for each sense. Failing that its name, unless that is a mere code."""
+        word, names, definitions, _ = self.taught
+        own = set(spelling(word).split())
+        described = []
+        for name, definition in zip(names, definitions, strict=True):
+            words = [
+                w for w in re.findall(r"[^\W\d_]{3,}", name) if w.lower() not in own | {"sense"}
+            ]
+            text = definition or " ".join(words)
+            described.append(f"{word}: {text}" if text else "")
+        return described
+
+
+def make_lessons(examples: Iterable[Example], wordnet: WordNet) -> list[Lesson]:
+    by_word = defaultdict(list)
+    for example in examples:
+        by_word[spelling(example.word)].append(example)
+    if not by_word:
+        raise InputError("there are no examples to learn from")
+    problems = [f"{e.origin}: {e.word!r} is not a word" for e in by_word.pop("", [])]
+    lessons = [_lesson(rows, wordnet, problems) for rows in by_word.values()]
+    if problems:
+        more = [f"and {len(problems) - _PROBLEMS_SHOWN} more"] * (len(problems) > _PROBLEMS_SHOWN)
+        raise InputError("\n".join(problems[:_PROBLEMS_SHOWN] + more))
+    return lessons
+
+
+def locate(example: Example, wordnet: WordNet) -> tuple[int, int]:
+    """Where the example's word is: at its offsets, or else where it is first used."""
+    if example.start is not None and example.end is not None:
+        if not any(tokenize(example.text[example.start : example.end])):
+            raise InputError(f"{example.origin}: there is no word at {example.start}-{example.end}")
+        return example.start, example.end
+    tokens = list(tokenize(example.text))
+    for acronym in dict.fromkeys([example.word.isupper(), False]) if spelling(example.word) else ():
+        vocabulary = Vocabulary([TaughtWord(example.word, acronym=acronym)], wordnet)
+        if match := next(vocabulary.matches(tokens), None):
+            return tokens[match.first].start, tokens[match.end - 1].end
+    raise InputError(f"{example.origin}: {example.word!r} is not in its text")
+
+
+def sense_id(name: str) -> str:
+    """Names that differ only in letter case or spacing are one sense."""
+    return " ".join(name.casefold().split())
+
+
+def _lesson(rows: list[Example], wordnet: WordNet, problems: list[str]) -> Lesson:
+    word = rows[0].word
+    # The commonest sense comes first, so that it wins when no method has an opinion.
+    senses = [sense for sense, _ in Counter(sense_id(row.sense) for row in rows).most_common()]
+    names = {sense_id(row.sense): row.sense for row in reversed(rows)}
+    if len(senses) == 1:
+        problems.append(
+            f"{rows[0].origin}: {word!r} has only the sense {rows[0].sense!r}; it needs two or more"
+        )
+    elif len(senses) > MAX_SENSES:
+        problems.append(f"{rows[0].origin}: {word!r} has over {MAX_SENSES} senses")
+        rows = []
+    definitions: dict[str, dict[str, None]] = defaultdict(dict)
+    examples, labels, origins = [], [], []
+    for row in rows:
+        if row.definition:
+            definitions[sense_id(row.sense)][row.definition] = None
+        if row.text:
+            try:
+                examples.append(snippet(row.text, *locate(row, wordnet)))
+            except InputError as error:
+                problems.append(str(error))
+            labels.append(senses.index(sense_id(row.sense)))
+            origins.append(row.origin or "")
+    written = [text[start:end].removesuffix("s") for text, start, end in examples]
+    taught = TaughtWord(
+        word,
+        [names[sense] for sense in senses],
+        ["; ".join(definitions[sense]) or None for sense in senses],
+        word.isupper() and all(map(str.isupper, written)),
+    )
+    return Lesson(taught, examples, labels, origins)

@@ -1,0 +1,101 @@
+"""Sets the vote's weights for each word.
+
+`training.vote` fitted, on MASC, how each method's weight depends on the evidence that a word has.
+The user's own cross-validation then corrects that: first for all words together, then for each.
+"""
+
+import json
+from collections.abc import Sequence
+from typing import NamedTuple
+
+import numpy as np
+
+from polyseme.embedded import EMBEDDED
+from polyseme.inventory.wordnet import WordNet
+from polyseme.learning.fitting import Trial
+from polyseme.learning.lessons import Lesson
+from polyseme.methods.linear import softmax
+from polyseme.methods.vote import Vote
+from polyseme.occurrences import Groups
+
+# How far a weight's logarithm is expected to be from the step before.
+_MODEL_SPREAD = 0.5
+_WORD_SPREAD = 0.3
+
+
+class Weighting(NamedTuple):
+    """One word's base and slope by method, as `Vote` takes them."""
+
+    weights: dict[str, list[float]]
+    doubts: dict[str, list[float]]
+
+
+def evidence(lesson: Lesson, wordnet: WordNet) -> np.ndarray:
+    per_sense = len(lesson.examples) / len(lesson.taught.names)
+    unknown = lesson.taught.acronym or not wordnet.find(lesson.taught.word)
+    # Capped where the data that the coefficients were fitted on ends.
+    amounts = np.log1p([min(per_sense, 50), min(len(lesson.unlabelled), 150) / 10])
+    return np.array([1, *amounts, unknown], float)
+
+
+def weigh(lessons: Sequence[Lesson], trials: Sequence[Trial], wordnet: WordNet) -> list[Weighting]:
+    fitted = json.loads((EMBEDDED / "learned_vote.json").read_text("utf-8"))
+    names = list(trials[0].opinions)
+    coefficients = np.array(
+        [fitted["hybrid" if len(names) > 1 else "alone"][name] for name in names]
+    )
+    known = [evidence(lesson, wordnet) for lesson in lessons]
+    pairs = [np.exp(coefficients @ each) for each in known]  # (methods, 2) for each word
+    common = _corrections(trials, pairs, _MODEL_SPREAD)
+    weightings = []
+    for lesson, trial, own, each in zip(lessons, trials, pairs, known, strict=True):
+        own = own * common
+        own = own * _corrections([trial], [own], _WORD_SPREAD)
+        # Without examples of a sense, there is no telling how near its uses should be.
+        exemplified = len(set(lesson.labels)) == len(lesson.taught.names)
+        doubts = {
+            name: (np.array(rows) @ each).tolist() if exemplified else [-30.0, 0.0]
+            for name, rows in fitted["doubt"].items()
+            if name in names
+        }
+        weightings.append(Weighting(dict(zip(names, own.tolist(), strict=True)), doubts))
+    return weightings
+
+
+def trial_logits(trial: Trial, weights: Sequence[Sequence[float]] | np.ndarray) -> np.ndarray:
+    """Each method's part in the vote, of shape (methods, examples, senses)."""
+    vote, parts = Vote(dict(zip(trial.opinions, weights, strict=True))), []
+    for name, opinion in trial.opinions.items():
+        count, senses = opinion.scores.shape
+        flat = opinion._replace(scores=opinion.scores.ravel())
+        logits = vote.logits(name, flat, np.zeros(0), Groups(np.full(count, senses)))
+        parts.append(logits.reshape(count, senses))
+    return np.array(parts)
+
+
+def _corrections(trials: Sequence[Trial], pairs: Sequence[np.ndarray], spread: float) -> np.ndarray:
+    """The likeliest factor for each method's weights, as a column."""
+    from scipy.optimize import minimize
+
+    parts = [trial_logits(trial, own) for trial, own in zip(trials, pairs, strict=True)]
+
+    def loss(logs: np.ndarray) -> tuple[float, np.ndarray]:
+        value, gradient = logs @ logs / (2 * spread**2), logs / spread**2
+        for trial, logits in zip(trials, parts, strict=True):
+            scaled = np.exp(logs)[:, None, None] * logits
+            errors, right = (
+                softmax(scaled.sum(axis=0)),
+                (np.arange(len(trial.labels)), trial.labels),
+            )
+            # A label is taken to be wrong now and then, so that one bad row cannot sway the vote.
+            likelihood = errors[right] + 0.01
+            trust = errors[right] / likelihood
+            errors[right] -= 1
+            value -= np.log(likelihood).sum()
+            gradient = gradient + (scaled * errors * trust[:, None]).sum(axis=(1, 2))
+        return value, gradient
+
+    start = np.zeros(len(pairs[0]))
+    found = minimize(loss, start, jac=True, method="L-BFGS-B", bounds=[(-5, 5)] * len(start))
+    factors: np.ndarray = np.exp(found.x)[:, None]
+    return factors
