@@ -3,12 +3,18 @@
 import doctest
 import re
 import shlex
+import shutil
 from pathlib import Path
 
 import pytest
 
 ROOT = Path(__file__).parent.parent
 PAGES = [ROOT / "README.md", *sorted(ROOT.glob("docs/*.md"))]
+
+
+@pytest.fixture(autouse=True)
+def examples(tmp_path):
+    shutil.copytree(ROOT / "examples", tmp_path / "examples")
 
 
 def blocks(language):

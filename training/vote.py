@@ -23,15 +23,15 @@ from polyseme.inventory.wordnet import WordNet
 from polyseme.language import English
 from polyseme.learning.learners import METHODS, learner_class
 from polyseme.learning.lessons import Lesson, make_lessons
-from polyseme.learning.weighting import evidence
+from polyseme.learning.weighting import doubt_evidence, evidence
 from polyseme.methods.learner import UNLABELLED, Learner, Sources
 from polyseme.model import open_encoder_method, open_wordnet
 from polyseme.uses import Use, use_at
 
-_USES = 130
-_SHOTS = (1, 2, 4, 10, None)  # None: two thirds of the uses, in their natural proportions
+_USES = 150
+_SHOTS = (1, 1, 2, 3, 6, 12, None)  # None: two thirds of the uses, in their natural proportions
 _DISTINCT = 0.66  # users teach senses that are clearly apart: the most cosine between two
-_NEW_SENSE_SHARE = 0.02  # how often a use is expected to have none of the taught senses
+_NEW_SENSE_SHARE = 0.04  # how often a use is expected to have none of the taught senses
 _GAPS = {"NO_BREAK": "", "SPACE_BREAK": " "}
 
 
@@ -205,7 +205,9 @@ def fit_weights(tasks: list[Task], methods: list[int]) -> dict[str, list]:
 
 def fit_doubt(tasks: list[Task]) -> dict[str, list]:
     """The logit that no sense fits, from the encoder's confidence."""
-    known = torch.tensor(np.concatenate([[task.evidence] * len(task.labels) for task in tasks]))
+    known = torch.tensor(
+        np.concatenate([[doubt_evidence(t.evidence)] * len(t.labels) for t in tasks])
+    )
     confidence = torch.tensor(np.concatenate([task.confidence[0] for task in tasks]))
     new = torch.tensor(np.concatenate([task.labels == UNLABELLED for task in tasks]))
     weights = torch.where(new, _NEW_SENSE_SHARE / new.sum(), (1 - _NEW_SENSE_SHARE) / (~new).sum())

@@ -38,6 +38,11 @@ def evidence(lesson: Lesson, wordnet: WordNet) -> np.ndarray:
     return np.array([1, *amounts, unknown], float)
 
 
+def doubt_evidence(known: np.ndarray) -> np.ndarray:
+    """A prototype settles within a few examples, and its uses' distance from it does too."""
+    return np.minimum(known, [1, np.log1p(4), np.inf, 1])
+
+
 def weigh(lessons: Sequence[Lesson], trials: Sequence[Trial], wordnet: WordNet) -> list[Weighting]:
     fitted = json.loads((EMBEDDED / "learned_vote.json").read_text("utf-8"))
     names = list(trials[0].opinions)
@@ -54,7 +59,7 @@ def weigh(lessons: Sequence[Lesson], trials: Sequence[Trial], wordnet: WordNet) 
         # Without examples of a sense, there is no telling how near its uses should be.
         exemplified = len(set(lesson.labels)) == len(lesson.taught.names)
         doubts = {
-            name: (np.array(rows) @ each).tolist() if exemplified else [-30.0, 0.0]
+            name: (np.array(rows) @ doubt_evidence(each)).tolist() if exemplified else [-30.0, 0.0]
             for name, rows in fitted["doubt"].items()
             if name in names
         }

@@ -21,7 +21,7 @@ class Settings:
     """Tokens on each side, whose position counts."""
     window: int = 200
     """Characters on each side, whose terms count wherever they stand."""
-    penalty: float = 0.05
+    penalty: float = 0.003
 
 
 class CollocationLearner:
@@ -37,14 +37,17 @@ class CollocationLearner:
 
     def study(self, uses: Sequence[Use]) -> State:
         counts = Counter(feature for use in uses for feature in self._features(use))
+        counts["_"] += 1  # so that there is a feature even with no uses
         features = sorted(counts)
-        rarity = np.log1p(len(uses) / np.array([counts[feature] for feature in features]))
+        rarity = np.log1p(max(len(uses), 1) / np.array([counts[feature] for feature in features]))
         return {"features": np.array(features), "rarity": rarity.astype(np.float32)}
 
     def describe(self, state: State, uses: Sequence[Use]) -> Rows:
         from scipy.sparse import csr_matrix
 
         known, columns, values = state["features"], [], []
+        if not uses:
+            return csr_matrix((0, len(known)))
         for use in uses:
             features = np.array(sorted(self._features(use)))
             places = known.searchsorted(features).clip(max=len(known) - 1)
