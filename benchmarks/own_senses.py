@@ -101,7 +101,8 @@ def measure(split: Split, uses: dict[tuple, Use], preset: str) -> dict[str, floa
         scores["hybrid"].append(rights[-1].mean())
         scores["answered none"].append(np.mean(doubt > 0.5))
         for name, part in zip(opinions, parts, strict=True):
-            scores[name].append(np.mean(names[part.argmax(axis=1)] == gold))
+            voted = opinions[name].confidence > 0
+            scores[name].append(np.mean((names[part.argmax(axis=1)] == gold) & voted))
             without = (names[(total - part).argmax(axis=1)] == gold) & (doubt <= 0.5)
             scores[f"added by {name}"].append(rights[-1].mean() - without.mean())
     error = calibration_error(np.concatenate(rights), np.concatenate(confidences))

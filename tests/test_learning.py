@@ -102,7 +102,7 @@ def test_acronyms_and_phrases_that_wordnet_lacks():
         "information technology"
     ]
     assert senses(tagger, "Cold-starts are hard on a diesel car in winter.") == ["engine"]
-    assert senses(tagger, "It was cold. Start the car.") == []
+    assert senses(tagger, "It was cold. Start the car. ITS ON.") == []
 
 
 def test_none_of_these_senses():
@@ -130,6 +130,23 @@ def test_feedback_names_a_mislabelled_example():
     assert feedback.accuracy == pytest.approx(8 / 9)
 
 
+def test_a_row_with_two_uses_teaches_the_one_that_fits():
+    both = "After the bank refused the loan, he sat on the bank of the river."
+    tagger = polyseme.learn([("bank", "river", both), ("bank", "money", "The bank raised rates.")])
+    assert senses(tagger, "The bank refused my loan.") == ["money"]
+    assert tagger.feedback[0].repeats == ["example 1"]
+
+
+def test_repeated_rows_are_not_tested_on_each_other():
+    (feedback,) = polyseme.learn([CRANES[0], CRANES[3]] * 3).feedback
+    assert (feedback.examples, feedback.accuracy) == (2, None)
+
+
+def test_when_every_method_abstains_so_does_the_tagger():
+    (word,) = polyseme.learn(CRANES, method="word-space").tag("Zebras adore cranes.")
+    assert (word.sense, word.reason) == (None, "every method abstained")
+
+
 def test_letter_case_makes_no_new_word_or_sense():
     tagger = polyseme.learn([*CRANES[:5], ("Crane", "Machine ", CRANES[5][2])])
     assert [(f.word, f.senses, f.examples) for f in tagger.feedback] == [("crane", 2, 6)]
@@ -142,6 +159,10 @@ def test_letter_case_makes_no_new_word_or_sense():
         ({"preset": "best"}, "choose default, paper"),
         ({"settings": {"network.size": 1}}, "choose network."),
         ({"settings": {"network.length": "long"}}, "must be int"),
+        ({"settings": {"encoder.penalty": -1}}, "must be from 0 to"),
+        ({"settings": {"network.window": 0}}, "must be from 1 to"),
+        ({"corpus": [str(EXAMPLES)]}, "give files as pathlib.Path"),
+        ({"corpus": "A crane flew. " * 50}, "put texts in a list"),
         ({"corpus": "missing.txt"}, "missing.txt: no such file"),
         ({"method": "network", "thesaurus": "roget.txt"}, "only the semantic-space"),
     ],

@@ -36,6 +36,14 @@ def test_learn_then_tag_list_and_evaluate(run, tmp_path):
     assert "--model" in run("evaluate", "test.csv").err
 
 
+def test_a_model_inside_its_corpus_folder_can_be_learned_again(run, tmp_path):
+    (tmp_path / "a.txt").write_text("An apple fell. A pear too. The end.")
+    for _ in range(2):
+        result = run("learn", EXAMPLES, "--corpus", ".", "-o", "mine")
+        assert (result.code, result.err) == (0, "Saved the model in mine\n")
+        assert "python: the corpus never uses it" in result.out
+
+
 def test_bad_rows_are_named_and_nothing_is_written(run, tmp_path):
     (tmp_path / "a.csv").write_text(
         "word,sense,text\nbat,animal,A bat flew.\nbat,club,He swung a racket.\nseal,wax,A seal.\n"

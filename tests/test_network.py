@@ -8,7 +8,6 @@ from hypothesis import given
 from hypothesis import strategies as st
 from scipy import sparse
 
-from polyseme.errors import ModelError
 from polyseme.language import English
 from polyseme.methods.learner import UNLABELLED, Sources
 from polyseme.methods.network import NetworkLearner, Settings
@@ -261,8 +260,6 @@ def test_a_corpus_adds_its_words_to_the_embedded_network(english, tmp_path):
         learner, state, ["A crane, a zorblat.", "A crane, a quux.", *NEW_CRANES], "crane"
     )
     assert opinion.scores.argmax(axis=1).tolist() == [0, 1, 0, 1]
-    with pytest.raises(ModelError, match="another semantic network"):
-        judge(NetworkLearner(Settings(), english, {}), state, NEW_CRANES, "crane")
 
 
 def test_the_papers_network_comes_from_a_corpus_with_enough_nodes(english):

@@ -8,9 +8,10 @@ from polyseme.errors import InputError
 from polyseme.inventory.wordnet import WordNet
 from polyseme.language import English
 from polyseme.methods.learner import UNLABELLED, Sources
+from polyseme.methods.rows import unit
 from polyseme.methods.semantic_space import SemanticSpaceLearner, Settings, salience
 from polyseme.methods.semantic_space.categories import Categories, compile_categories
-from polyseme.methods.semantic_space.space import Space, cluster, unit
+from polyseme.methods.semantic_space.space import Space, cluster
 from polyseme.uses import use_at
 
 DEFAULT, PAPER = SemanticSpaceLearner.presets["default"], SemanticSpaceLearner.presets["paper"]

@@ -23,7 +23,7 @@ from polyseme.inventory.wordnet import WordNet
 from polyseme.language import English
 from polyseme.learning.learners import METHODS, learner_class
 from polyseme.learning.lessons import Lesson, make_lessons
-from polyseme.learning.weighting import doubt_evidence, evidence
+from polyseme.learning.weighting import FITTED_NEW_SENSES, doubt_evidence, evidence
 from polyseme.methods.learner import UNLABELLED, Learner, Sources
 from polyseme.model import open_encoder_method, open_wordnet
 from polyseme.uses import Use, use_at
@@ -31,7 +31,6 @@ from polyseme.uses import Use, use_at
 _USES = 150
 _SHOTS = (1, 1, 2, 3, 6, 12, None)  # None: two thirds of the uses, in their natural proportions
 _DISTINCT = 0.66  # users teach senses that are clearly apart: the most cosine between two
-_NEW_SENSE_SHARE = 0.04  # how often a use is expected to have none of the taught senses
 _GAPS = {"NO_BREAK": "", "SPACE_BREAK": " "}
 
 
@@ -210,7 +209,9 @@ def fit_doubt(tasks: list[Task]) -> dict[str, list]:
     )
     confidence = torch.tensor(np.concatenate([task.confidence[0] for task in tasks]))
     new = torch.tensor(np.concatenate([task.labels == UNLABELLED for task in tasks]))
-    weights = torch.where(new, _NEW_SENSE_SHARE / new.sum(), (1 - _NEW_SENSE_SHARE) / (~new).sum())
+    weights = torch.where(
+        new, FITTED_NEW_SENSES / new.sum(), (1 - FITTED_NEW_SENSES) / (~new).sum()
+    )
     coefficients = torch.zeros(2, known.shape[1], dtype=torch.float64, requires_grad=True)
 
     def loss() -> torch.Tensor:

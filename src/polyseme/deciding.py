@@ -3,6 +3,8 @@
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass
 
+import numpy as np
+
 from polyseme.errors import InputError
 from polyseme.methods.protocol import Opinion
 from polyseme.model import Model
@@ -10,7 +12,8 @@ from polyseme.occurrences import Occurrences
 from polyseme.results import Alternative, Ballot, Target, Word
 from polyseme.text.passages import Passage
 
-NONE_FITS = "none of these senses fits"
+_NONE_FITS = "none of these senses fits"
+_NO_OPINION = "every method abstained"
 
 
 @dataclass(frozen=True)
@@ -43,6 +46,7 @@ def decide(
     doubt = model.vote.doubt(opinions, occurrences.senses, by_span)
     probabilities = model.vote.probabilities(opinions, occurrences.senses, by_span, by_reading)
     probabilities *= by_reading.spread(occurrences.weights) * by_span.spread(1 - doubt)
+    heard = np.any([opinion.confidence for opinion in opinions.values()], axis=0).tolist()
     order = by_span.ranking(probabilities)
     senses, confidences = occurrences.senses[order].tolist(), probabilities[order].round(4).tolist()
     rows = zip(
@@ -53,19 +57,24 @@ def decide(
             Alternative(model.inventory.sense(senses[row]), confidences[row])
             for row in range(start, start + min(size, options.top))
         )
-        word = _word(passage.text, target, ranking, none_fits > 0.5, options.min_confidence)
+        reason = _NONE_FITS if none_fits > 0.5 else None if heard[i] else _NO_OPINION
+        word = _word(passage.text, target, ranking, reason, options.min_confidence)
         if options.explain:
             word.votes = tuple(_ballots(model, occurrences, opinions, i))
         yield target, word
 
 
 def _word(
-    text: str, at: Target, ranking: tuple[Alternative, ...], none_fits: bool, min_confidence: float
+    text: str,
+    at: Target,
+    ranking: tuple[Alternative, ...],
+    reason: str | None,
+    min_confidence: float,
 ) -> Word:
     sense, confidence = ranking[0]
     span = at.start, at.end, text[at.start : at.end], sense.lemma, sense.pos
-    if none_fits or confidence < min_confidence:
-        reason = NONE_FITS if none_fits else f"confidence is below {min_confidence:g}"
+    if reason or confidence < min_confidence:
+        reason = reason or f"confidence is below {min_confidence:g}"
         return Word(*span, None, confidence, ranking, reason)
     return Word(*span, sense, confidence, ranking[1:])
 

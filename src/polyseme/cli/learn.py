@@ -83,6 +83,16 @@ def _write_feedback(feedback: list[Feedback], corpus: bool, out: TextIO) -> None
         ]
         if (more := len(word.suspects) - _SUSPECTS_SHOWN) > 0:
             notes.append(f"{word.word}: {more} more examples look mislabelled")
+        if word.repeats:
+            rows_named = ", ".join(word.repeats[:_SUSPECTS_SHOWN]) + ", ..." * (
+                len(word.repeats) > _SUSPECTS_SHOWN
+            )
+            notes.append(f"{rows_named}: {word.word!r} is there more than once; add start and end")
+        notes += [
+            f"{word.word}: is {name!r} meant to be {name[:-1]!r}?" for name in word.lookalikes
+        ]
+        if corpus and not word.unlabelled:
+            notes.append(f"{word.word}: the corpus never uses it")
         if word.needs_examples:
             notes.append(
                 f"{word.word}: add examples of {', '.join(map(repr, word.needs_examples))}"

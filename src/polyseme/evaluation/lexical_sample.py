@@ -21,6 +21,8 @@ def evaluate(
 ) -> dict[str, Any]:
     """Each item is an example and its acceptable senses. An abstention counts against accuracy."""
     items = [item for item in items if item[0].text]
+    if not items:
+        raise InputError("there is nothing to score: no row has a text")
     golds = [set(map(sense_id, senses)) for _, senses in items]
     rows = defaultdict(list)
     for row, (example, _) in enumerate(items):
@@ -34,7 +36,7 @@ def evaluate(
             "the model has none of these examples' senses; name the right one with --model"
         )
     wordnet = open_wordnet()
-    documents = [Document(e.text, [Target(*locate(e, wordnet), e.word)]) for e, _ in items]
+    documents = [Document(e.text, [Target(*locate(e, wordnet)[0], e.word)]) for e, _ in items]
     words = [word for (word,) in tagger.pipe(documents, min_confidence=min_confidence, top=1)]
     answered = np.array([word.sense is not None for word in words])
     right = np.array(

@@ -45,6 +45,7 @@ def find_files(paths: Iterable[Path]) -> list[Path]:
             for file in path.rglob("*")
             if file.suffix.lower() in _SUFFIXES
             and file.is_file()
+            and not (file.name == "model.json" and any(file.parent.glob("arrays-*.npz")))
             and not any(part.startswith(".") for part in file.relative_to(path).parts)
         )
         if not found:

@@ -55,8 +55,8 @@ class Vocabulary:
 
     def named(self, word: str) -> int | None:
         """The word that all of `word` is a form of, in any letter case."""
-        tokens = list(tokenize(word.upper()))
-        match = self.match(tokens, 0) if tokens else None
+        tokens = list(tokenize(word))
+        match = self.match(tokens, 0, any_case=True) if tokens else None
         return match.word if match and match.end == len(tokens) else None
 
     def can_start(self, form: str) -> bool:
@@ -70,13 +70,18 @@ class Vocabulary:
                 yield match
                 free = match.end
 
-    def match(self, tokens: Sequence[Token], first: int) -> Match | None:
+    def match(self, tokens: Sequence[Token], first: int, any_case: bool = False) -> Match | None:
         """The longest word that starts there; of equals, the uninflected one."""
         found = [
             Match(word, first, end)
             for stem in self.stems(tokens[first].form)
             for word in self._starting.get(stem, ())
             if (end := self._end(word, tokens, first))
+            and (
+                any_case
+                or not self.words[word].acronym
+                or self._in_capitals(word, tokens[first:end])
+            )
         ]
         return max(found, key=lambda match: match.end, default=None)
 
@@ -90,11 +95,13 @@ class Vocabulary:
                 )
             if end == len(tokens) or part not in self.stems(tokens[end].form):
                 return None
-            text = tokens[end].text.removesuffix("s")
-            if self.words[word].acronym and text != text.upper():
-                return None
             end += 1
         return end
+
+    def _in_capitals(self, word: int, tokens: Sequence[Token]) -> bool:
+        """The acronym IT can be written IT or ITs, but not it or ITS."""
+        text = " ".join(token.text for token in tokens).removesuffix("s")
+        return text.isupper() and spelling(text).split() == self._parts[word]
 
     @staticmethod
     def _is_tight(tokens: Sequence[Token], position: int) -> bool:

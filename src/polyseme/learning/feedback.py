@@ -5,7 +5,7 @@ from typing import NamedTuple
 import numpy as np
 
 from polyseme.learning.fitting import Trial
-from polyseme.learning.lessons import Lesson
+from polyseme.learning.lessons import Lesson, sense_id
 from polyseme.learning.weighting import Weighting, trial_logits
 from polyseme.methods.linear import softmax
 
@@ -29,10 +29,14 @@ class Feedback(NamedTuple):
     examples: int
     unlabelled: int
     accuracy: float | None
-    """Cross-validated. None unless some sense has two examples."""
+    """Cross-validated. None unless two senses have two examples each."""
     suspects: list[Suspect]
     needs_examples: list[str]
     """The senses with under three examples, or that were often missed."""
+    repeats: list[str]
+    """The rows without offsets whose text may use the word in several senses."""
+    lookalikes: list[str]
+    """Sense names that are another with an "s" added."""
 
 
 def review(lesson: Lesson, trial: Trial, weighting: Weighting) -> Feedback:
@@ -57,5 +61,8 @@ def review(lesson: Lesson, trial: Trial, weighting: Weighting) -> Feedback:
         or right[trial.labels == sense].mean() < _ENOUGH_RECALL
     ]
     counts = len(names), len(lesson.examples), len(lesson.unlabelled)
-    accuracy = float(right.mean()) if len(right) else None
-    return Feedback(lesson.taught.word, *counts, accuracy, suspects, weak)
+    accuracy = float(right.mean()) if len(set(trial.labels)) > 1 else None
+    repeats = [lesson.origins[i] for i in lesson.other_uses]
+    plurals = {f"{sense_id(name)}s" for name in names}
+    lookalikes = [name for name in names if sense_id(name) in plurals]
+    return Feedback(lesson.taught.word, *counts, accuracy, suspects, weak, repeats, lookalikes)

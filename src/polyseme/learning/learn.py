@@ -1,5 +1,6 @@
 """The front door of learning."""
 
+import os
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from os import PathLike
 from pathlib import Path
@@ -14,6 +15,7 @@ from polyseme.learning.corpus import sample_uses
 from polyseme.learning.learned import LearnedTagger
 from polyseme.learning.learners import HYBRID, choose, learner_class
 from polyseme.learning.lessons import make_lessons
+from polyseme.learning.repeated import settle
 from polyseme.methods.learner import Sources
 from polyseme.model import open_wordnet
 
@@ -52,13 +54,23 @@ def learn(
         for lesson, uses in zip(lessons, sample_uses(sources.corpus(), vocabulary), strict=True):
             lesson.unlabelled = uses
     learners = [learner_class(name).create(own, language, sources) for name, own in chosen.items()]
+    judge = next((learner for learner in learners if learner.name == "encoder"), None)
+    if judge:
+        for lesson in lessons:
+            settle(lesson, judge)
     return LearnedTagger.fit(lessons, learners, language)
 
 
 def _reader(corpus: AnyPath | Iterable[AnyPath]) -> Callable[[], Iterator[str]]:
     """Several methods read the corpus, so whatever can be read only once is kept in memory."""
+    # Unlike pathlib, os.path takes any text without raising.
+    if isinstance(corpus, str) and not os.path.exists(corpus) and " " in corpus:  # noqa: PTH110
+        raise InputError(f"{corpus!r:.60} is no file or folder; put texts in a list")
+    given = [Path(corpus)] if isinstance(corpus, str | PathLike) else list(corpus)
+    if given and all(isinstance(part, str) and os.path.exists(part) for part in given):  # noqa: PTH110
+        raise InputError("in a list, a string is a text; give files as pathlib.Path")
     parts: list[str | Path] = []
-    for part in [Path(corpus)] if isinstance(corpus, str | PathLike) else corpus:
+    for part in given:
         if isinstance(part, str):
             parts.append(part)
         elif not isinstance(part, PathLike):

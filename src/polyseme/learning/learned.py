@@ -79,7 +79,7 @@ class LearnedTagger(Tagger):
         # The matrices are small, and idle BLAS threads would spin on the encoder's cores.
         with threadpool_limits(1, "blas"):
             states, trials = zip(*(fit_word(lesson, learners) for lesson in lessons), strict=True)
-        weightings = weigh(lessons, trials, language.wordnet)
+        weightings = weigh(lessons, trials, learners, language.wordnet)
         feedback = map(review, lessons, trials, weightings)
         fitted = list(zip(states, weightings, feedback, strict=True))
         return cls(lessons, learners, language, fitted, workers)
@@ -99,7 +99,8 @@ class LearnedTagger(Tagger):
             "words": words,
         }
         texts = [
-            {k: v for k, v in vars(lesson).items() if k != "taught"} for lesson in self._lessons
+            {k: vars(lesson)[k] for k in ("examples", "labels", "origins", "unlabelled")}
+            for lesson in self._lessons
         ]
         arrays = {"lessons": np.frombuffer(json.dumps(texts).encode(), np.uint8)}
         for learner in self._learners:

@@ -45,13 +45,13 @@ def choose(methods: str | Sequence[str], preset: str, changes: Mapping[str, Any]
                 f"{n}.{s}" for n in ([name] if name in chosen else chosen) for s in vars(chosen[n])
             ]
             raise InputError(f"unknown setting {key!r}; choose {', '.join(known)}")
-        _check(key, value, type(chosen[name]), setting)
+        _check(key, value, presets[name], setting)
         chosen[name] = dataclasses.replace(chosen[name], **{setting: value})
     return chosen
 
 
-def _check(key: str, value: object, settings: type, setting: str) -> None:
-    hint = get_type_hints(settings)[setting]
+def _check(key: str, value: object, presets: Mapping[str, Any], setting: str) -> None:
+    hint = get_type_hints(type(presets["default"]))[setting]
     if get_origin(hint) is Literal:
         fits, wanted = value in get_args(hint), " or ".join(map(str, get_args(hint)))
     else:
@@ -60,3 +60,9 @@ def _check(key: str, value: object, settings: type, setting: str) -> None:
         wanted = " or ".join(kind.__name__.replace("NoneType", "null") for kind in kinds)
     if not fits:
         raise InputError(f"{key} must be {wanted}, not {value!r}")
+    if isinstance(value, int | float) and not isinstance(value, bool):
+        # Generous limits, taken from the values that are known to work.
+        usual = [vars(preset)[setting] or 0 for preset in presets.values()]
+        low, high = int(hint is int and min(usual) > 0), 100 * max(*usual, 1)
+        if not low <= value <= (2**32 - 1 if setting == "seed" else high):
+            raise InputError(f"{key} must be from {low} to {high:,}, not {value}")

@@ -4,6 +4,7 @@ import re
 from collections import Counter, defaultdict
 from collections.abc import Iterable
 from dataclasses import dataclass, field
+from itertools import islice
 from typing import NamedTuple
 
 from polyseme.errors import InputError
@@ -16,6 +17,7 @@ CONTEXT = 600
 """The characters kept on each side of a word."""
 MAX_SENSES = 200
 _PROBLEMS_SHOWN = 20
+_MOST_USES_IN_A_ROW = 8
 
 
 class Snippet(NamedTuple):
@@ -38,6 +40,8 @@ class Lesson:
     labels: list[int]
     origins: list[str]
     unlabelled: list[Snippet] = field(default_factory=list)
+    other_uses: dict[int, list[Snippet]] = field(default_factory=dict)
+    """For an example without offsets whose text repeats the word, the uses not taken as the one."""
 
     def descriptions(self) -> list[str]:
         """`word: definition` for each sense. Failing that its name, unless that is a mere code."""
@@ -67,27 +71,27 @@ def make_lessons(examples: Iterable[Example], wordnet: WordNet) -> list[Lesson]:
     return lessons
 
 
-def locate(example: Example, wordnet: WordNet) -> tuple[int, int]:
-    """Where the example's word is: at its offsets, or else where it is first used."""
+def locate(example: Example, wordnet: WordNet) -> list[tuple[int, int]]:
+    """Where the example's word is: at its offsets, or else wherever it is used."""
     if example.start is not None and example.end is not None:
         if not any(tokenize(example.text[example.start : example.end])):
             raise InputError(f"{example.origin}: there is no word at {example.start}-{example.end}")
-        return example.start, example.end
+        return [(example.start, example.end)]
     tokens = list(tokenize(example.text))
     for acronym in dict.fromkeys([example.word.isupper(), False]) if spelling(example.word) else ():
         vocabulary = Vocabulary([TaughtWord(example.word, acronym=acronym)], wordnet)
-        if match := next(vocabulary.matches(tokens), None):
-            return tokens[match.first].start, tokens[match.end - 1].end
+        if found := list(islice(vocabulary.matches(tokens), _MOST_USES_IN_A_ROW)):
+            return [(tokens[match.first].start, tokens[match.end - 1].end) for match in found]
     raise InputError(f"{example.origin}: {example.word!r} is not in its text")
 
 
 def sense_id(name: str) -> str:
-    """Names that differ only in letter case or spacing are one sense."""
-    return " ".join(name.casefold().split())
+    """Names that differ only in letter case, spacing or a final full stop are one sense."""
+    return " ".join((name.rstrip(".") or name).casefold().split())
 
 
 def _lesson(rows: list[Example], wordnet: WordNet, problems: list[str]) -> Lesson:
-    word = rows[0].word
+    ((word, _),) = Counter(row.word for row in rows).most_common(1)
     # The commonest sense comes first, so that it wins when no method has an opinion.
     senses = [sense for sense, _ in Counter(sense_id(row.sense) for row in rows).most_common()]
     names = {sense_id(row.sense): row.sense for row in reversed(rows)}
@@ -99,17 +103,22 @@ def _lesson(rows: list[Example], wordnet: WordNet, problems: list[str]) -> Lesso
         problems.append(f"{rows[0].origin}: {word!r} has over {MAX_SENSES} senses")
         rows = []
     definitions: dict[str, dict[str, None]] = defaultdict(dict)
-    examples, labels, origins = [], [], []
+    kept: dict[tuple[Snippet, int], tuple[str, list[Snippet]]] = {}
     for row in rows:
         if row.definition:
             definitions[sense_id(row.sense)][row.definition] = None
-        if row.text:
-            try:
-                examples.append(snippet(row.text, *locate(row, wordnet)))
-            except InputError as error:
-                problems.append(str(error))
-            labels.append(senses.index(sense_id(row.sense)))
-            origins.append(row.origin or "")
+        try:
+            uses = [snippet(row.text, *span) for span in locate(row, wordnet)] if row.text else []
+        except InputError as error:
+            problems.append(str(error))
+            continue
+        if uses:  # a repeated row counts once, or cross-validation would test it on itself
+            kept.setdefault(
+                (uses[0], senses.index(sense_id(row.sense))), (row.origin or "", uses[1:])
+            )
+    examples, labels = [use for use, _ in kept], [label for _, label in kept]
+    origins = [origin for origin, _ in kept.values()]
+    others = {i: uses for i, (_, uses) in enumerate(kept.values()) if uses}
     written = [text[start:end].removesuffix("s") for text, start, end in examples]
     taught = TaughtWord(
         word,
@@ -117,4 +126,4 @@ def _lesson(rows: list[Example], wordnet: WordNet, problems: list[str]) -> Lesso
         ["; ".join(definitions[sense]) or None for sense in senses],
         word.isupper() and all(map(str.isupper, written)),
     )
-    return Lesson(taught, examples, labels, origins)
+    return Lesson(taught, examples, labels, origins, other_uses=others)

@@ -14,6 +14,7 @@ from polyseme.embedded import EMBEDDED
 from polyseme.inventory.wordnet import WordNet
 from polyseme.learning.fitting import Trial
 from polyseme.learning.lessons import Lesson
+from polyseme.methods.learner import Learner
 from polyseme.methods.linear import softmax
 from polyseme.methods.vote import Vote
 from polyseme.occurrences import Groups
@@ -21,6 +22,8 @@ from polyseme.occurrences import Groups
 # How far a weight's logarithm is expected to be from the step before.
 _MODEL_SPREAD = 0.5
 _WORD_SPREAD = 0.3
+FITTED_NEW_SENSES = 0.04
+"""The share of untaught senses that the doubt's coefficients assume."""
 
 
 class Weighting(NamedTuple):
@@ -40,12 +43,18 @@ def evidence(lesson: Lesson, wordnet: WordNet) -> np.ndarray:
 
 def doubt_evidence(known: np.ndarray) -> np.ndarray:
     """A prototype settles within a few examples, and its uses' distance from it does too."""
-    return np.minimum(known, [1, np.log1p(4), np.inf, 1])
+    return np.asarray(np.minimum(known, [1, np.log1p(4), np.inf, 1]))
 
 
-def weigh(lessons: Sequence[Lesson], trials: Sequence[Trial], wordnet: WordNet) -> list[Weighting]:
+def weigh(
+    lessons: Sequence[Lesson],
+    trials: Sequence[Trial],
+    learners: Sequence[Learner],
+    wordnet: WordNet,
+) -> list[Weighting]:
     fitted = json.loads((EMBEDDED / "learned_vote.json").read_text("utf-8"))
-    names = list(trials[0].opinions)
+    names = [learner.name for learner in learners]
+    doubters = [learner for learner in learners if learner.name in fitted["doubt"]]
     coefficients = np.array(
         [fitted["hybrid" if len(names) > 1 else "alone"][name] for name in names]
     )
@@ -58,13 +67,18 @@ def weigh(lessons: Sequence[Lesson], trials: Sequence[Trial], wordnet: WordNet) 
         own = own * _corrections([trial], [own], _WORD_SPREAD)
         # Without examples of a sense, there is no telling how near its uses should be.
         exemplified = len(set(lesson.labels)) == len(lesson.taught.names)
-        doubts = {
-            name: (np.array(rows) @ doubt_evidence(each)).tolist() if exemplified else [-30.0, 0.0]
-            for name, rows in fitted["doubt"].items()
-            if name in names
-        }
+        doubts = {}
+        for learner in doubters:
+            base, slope = np.array(fitted["doubt"][learner.name]) @ doubt_evidence(each)
+            share = learner.settings.new_senses * exemplified
+            doubts[learner.name] = [base + _logit(share) - _logit(FITTED_NEW_SENSES), slope]
         weightings.append(Weighting(dict(zip(names, own.tolist(), strict=True)), doubts))
     return weightings
+
+
+def _logit(share: float) -> float:
+    share = min(max(share, 1e-12), 1 - 1e-12)
+    return float(np.log(share / (1 - share)))
 
 
 def trial_logits(trial: Trial, weights: Sequence[Sequence[float]] | np.ndarray) -> np.ndarray:

@@ -37,7 +37,7 @@ class CollocationLearner:
 
     def study(self, uses: Sequence[Use]) -> State:
         counts = Counter(feature for use in uses for feature in self._features(use))
-        counts["_"] += 1  # so that there is a feature even with no uses
+        counts["(no s)"] += 1  # so that there is a feature even with no uses
         features = sorted(counts)
         rarity = np.log1p(max(len(uses), 1) / np.array([counts[feature] for feature in features]))
         return {"features": np.array(features), "rarity": rarity.astype(np.float32)}
@@ -77,7 +77,8 @@ class CollocationLearner:
 
     def judge(self, state: State, rows: Rows) -> Opinion:
         evidence = rows @ state["weights"]
-        return Opinion(evidence + state["prior"], np.tanh(np.ptp(evidence, axis=1)).clip(0.01))
+        least = 0.01 * state["prior"].any()  # with any examples at all, their counts are evidence
+        return Opinion(evidence + state["prior"], np.tanh(np.ptp(evidence, axis=1)).clip(least))
 
     def explain(self, state: State, rows: Rows, sense: int) -> list[str]:
         pull = rows.data * state["weights"][rows.indices, sense]
@@ -87,10 +88,13 @@ class CollocationLearner:
     def _features(self, use: Use) -> set[str]:
         """Such as "river _" and "_ of the", where the underscore stands for the target."""
         tokens, (first, end), reach = use.passage.tokens, use.span, self.settings.neighbours
-        left = ["^"] + [token.form[:20] for token in tokens[:first]]
-        right = [token.form[:20] for token in tokens[end:]] + ["$"]
+        left = ["(start)"] + [token.form[:20] for token in tokens[:first]]
+        right = [token.form[:20] for token in tokens[end:]] + ["(end)"]
         # The ending tells a plural from a singular.
-        features = {f"{left[-1]} _ {right[0]}", "_s" if tokens[end - 1].form.endswith("s") else "_"}
+        features = {
+            f"{left[-1]} _ {right[0]}",
+            "(ends in s)" if tokens[end - 1].form.endswith("s") else "(no s)",
+        }
         for count in range(1, reach + 1):
             features |= {" ".join([*left[-count:], "_"]), " ".join(["_", *right[:count]])}
         if use.passage.cases[first] is not Case.UNKNOWN and first not in use.passage.openers():

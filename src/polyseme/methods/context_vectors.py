@@ -7,7 +7,7 @@ from scipy import sparse
 
 from polyseme.language import Language
 from polyseme.methods.clustering import dense, singular_vectors
-from polyseme.methods.learner import Rows, State
+from polyseme.methods.learner import State
 from polyseme.uses import Use
 
 Bag = Mapping[str, float]
@@ -69,14 +69,3 @@ def second_order(state: State, vectors: sparse.csr_array) -> np.ndarray:
         (len(state["context_axes"]), vectors.shape[1]),
     )
     return dense(vectors @ contexts.T @ state["context_axes"])
-
-
-def unit(vectors: Rows, slack: float = 0.0) -> Rows:
-    """Divides each row by the hypotenuse of its length and `slack`. Zero rows stay zero."""
-    divisors = np.hypot(lengths(vectors), slack)
-    scaled = vectors * (1 / np.where(divisors > 0, divisors, 1))[:, None]
-    return sparse.csr_array(scaled) if sparse.issparse(scaled) else scaled
-
-
-def lengths(vectors: Rows) -> np.ndarray:
-    return np.asarray(np.sqrt((vectors * vectors).sum(axis=1)))

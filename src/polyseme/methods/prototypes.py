@@ -33,6 +33,8 @@ class Settings:
     """How many examples a definition is worth."""
     unlabelled: float = 5.0
     """How many examples all of a sense's unlabelled uses are worth, at most."""
+    new_senses: float = 0.01
+    """The share of uses expected to have none of the taught senses. 0 never answers so."""
     penalty: float = 0.02
     """How firmly the boundary between senses keeps to the midpoint of their prototypes."""
 

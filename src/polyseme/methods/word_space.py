@@ -14,15 +14,14 @@ from polyseme.methods.context_vectors import (
     Bag,
     context_bag,
     first_order,
-    lengths,
     second_order,
-    unit,
     vocabulary,
     word_vectors,
 )
 from polyseme.methods.learner import UNLABELLED, Rows, Sources, State
 from polyseme.methods.protocol import Opinion
 from polyseme.methods.representativeness import kept_clusters, strengths
+from polyseme.methods.rows import leads, lengths, unit
 from polyseme.uses import Use
 
 CONFIDENCES = ("margin", "similarity", "representativeness", "weight")
@@ -160,7 +159,7 @@ class WordSpaceLearner:
             strength = strengths(state["representativeness"])[nearest]
             weight = state["cluster_weights"][state["kept"][nearest]]
         confidence = {
-            "margin": np.tanh(np.ptp(np.sort(scores)[:, -2:], axis=1) / 2),
+            "margin": np.tanh(leads(scores) / 2),
             "similarity": similarity,
             "representativeness": 1 - np.exp(-strength),
             "weight": weight,

@@ -7,7 +7,8 @@ from scipy import sparse
 
 from polyseme.methods.network.graph import Network
 from polyseme.methods.network.settings import Settings
-from polyseme.methods.network.vectors import divide, unit
+from polyseme.methods.network.vectors import divide
+from polyseme.methods.rows import unit
 
 Context = Iterable[tuple[int, str]]
 """Terms, each after its distance in words from the ambiguous word."""

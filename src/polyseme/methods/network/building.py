@@ -22,7 +22,7 @@ def build(counts: Counts, settings: Settings) -> Network:
         weights = mutual_information(pairs, frequencies, counts.words, settings.smoothing)
     else:
         totals = pairs.sum(axis=1)
-        weights = mutual_information(pairs, totals, int(totals.sum()), settings.smoothing)
+        weights = mutual_information(pairs, totals, max(int(totals.sum()), 1), settings.smoothing)
     terms = [counts.terms[node] for node in nodes]
     return Network(counts.words, terms, frequencies, strongest(weights, settings.links))
 

@@ -3,12 +3,10 @@
 from collections.abc import Sequence
 from functools import cached_property
 from typing import Any, ClassVar, Self
-from zlib import crc32
 
 import numpy as np
 from scipy import sparse
 
-from polyseme.errors import ModelError
 from polyseme.language import English, Language
 from polyseme.methods.learner import UNLABELLED, Rows, Sources, State
 from polyseme.methods.network.activation import Context, Spreader, similarity
@@ -16,8 +14,9 @@ from polyseme.methods.network.building import build
 from polyseme.methods.network.counts import count
 from polyseme.methods.network.graph import EMBEDDED, EMPTY, Network, blend, read_packed
 from polyseme.methods.network.settings import PRESETS, Settings
-from polyseme.methods.network.vectors import divide, norms, strongest, unit
+from polyseme.methods.network.vectors import divide, strongest
 from polyseme.methods.protocol import Opinion
+from polyseme.methods.rows import leads, lengths, unit
 from polyseme.uses import Use
 
 _CHARACTERS_A_WORD = 16
@@ -50,11 +49,9 @@ class NetworkLearner:
 
     def study(self, uses: Sequence[Use]) -> State:
         word = {term for use in uses for term in self._word(use)}
-        return {"word": np.array(sorted(word), str), "network": np.array(self._checksum)}
+        return {"word": np.array(sorted(word), str)}
 
     def describe(self, state: State, uses: Sequence[Use]) -> Rows:
-        if state["network"] != self._checksum:
-            raise ModelError("this model was learned with another semantic network; learn it again")
         return self._rows([self._context(use) for use in uses])
 
     def fit(
@@ -99,11 +96,6 @@ class NetworkLearner:
             network = blend(embedded, network) if self.shared else embedded
         return Spreader(network, self.settings)
 
-    @cached_property
-    def _checksum(self) -> int:
-        """Senses hold node numbers, which would mean other words in another embedded network."""
-        return crc32("\n".join(self._spreader.terms).encode())
-
     def _word(self, use: Use) -> list[str]:
         return self.language.terms(use.passage.text[use.start : use.end])
 
@@ -122,7 +114,7 @@ class NetworkLearner:
         inputs = self._spreader.inputs(contexts)
         activations = self._spreader.activate(inputs)
         if self.settings.equalise:
-            inputs = divide(inputs, norms(activations).clip(1e-9))
+            inputs = divide(inputs, lengths(activations).clip(1e-9))
         return sparse.hstack([inputs, strongest(activations, self.settings.length)], "csr")
 
     def _patterns(self, inputs: sparse.csr_array) -> sparse.csr_array:
@@ -137,7 +129,7 @@ class NetworkLearner:
     def _opinion(self, senses: sparse.csr_array, rows: Rows) -> Opinion:
         scores = similarity(rows[:, senses.shape[1] :], senses, self.settings.comparison)
         # The lead over the runner-up predicts being right better than the best score does.
-        lead = np.ptp(np.sort(scores, axis=1)[:, -2:], axis=1)
+        lead = leads(scores)
         return Opinion(scores, np.tanh(lead / _CLEAR_LEAD))
 
     def _adopt(self, opinion: Opinion) -> sparse.csr_array:

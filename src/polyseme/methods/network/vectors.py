@@ -17,15 +17,6 @@ def strongest(rows: sparse.csr_array, length: int) -> sparse.csr_array:
     return rows
 
 
-def norms(rows: sparse.csr_array) -> np.ndarray:
-    squares = sparse.csr_array((rows.data**2, rows.indices, rows.indptr), rows.shape)
-    return np.asarray(np.sqrt(squares.sum(axis=1)))
-
-
 def divide(rows: sparse.csr_array, divisors: np.ndarray) -> sparse.csr_array:
     values = rows.data / np.repeat(divisors, np.diff(rows.indptr))
     return sparse.csr_array((values, rows.indices.copy(), rows.indptr), rows.shape)
-
-
-def unit(rows: sparse.csr_array) -> sparse.csr_array:
-    return divide(rows, norms(rows))

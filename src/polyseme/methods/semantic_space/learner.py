@@ -13,9 +13,10 @@ from polyseme.formats.thesaurus import read_thesaurus
 from polyseme.language import Language
 from polyseme.methods.learner import UNLABELLED, Rows, Sources, State
 from polyseme.methods.protocol import Opinion
+from polyseme.methods.rows import leads, unit
 from polyseme.methods.semantic_space.categories import UNKNOWN, Categories, compile_categories
 from polyseme.methods.semantic_space.settings import PRESETS, Settings
-from polyseme.methods.semantic_space.space import Space, corpus_space, thesaurus_space, unit
+from polyseme.methods.semantic_space.space import Space, corpus_space, thesaurus_space
 from polyseme.uses import Use
 
 MOST_CATEGORIES = 5000
@@ -94,10 +95,7 @@ class SemanticSpaceLearner:
     def judge(self, state: State, rows: Rows) -> Opinion:
         """Scores are cosines: one minus the paper's distance."""
         scores = self._scores(state, rows, self._activate(rows))
-        ranked = np.sort(scores, axis=1)
-        confidence = ranked[:, -1]
-        if self.settings.confidence == "margin" and ranked.shape[1] > 1:
-            confidence = confidence - ranked[:, -2]
+        confidence = leads(scores) if self.settings.confidence == "margin" else scores.max(axis=1)
         return Opinion(scores, confidence.clip(0, 1))
 
     def explain(self, state: State, rows: Rows, sense: int) -> list[str]:

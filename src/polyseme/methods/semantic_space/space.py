@@ -7,6 +7,7 @@ import numpy as np
 
 from polyseme.language import Language
 from polyseme.methods.clustering import centroids, mixture_clusters
+from polyseme.methods.rows import unit
 from polyseme.methods.semantic_space.categories import Categories
 from polyseme.methods.semantic_space.salience import count_salience
 from polyseme.methods.semantic_space.settings import Settings
@@ -30,11 +31,6 @@ class Space(NamedTuple):
             centroids=np.vstack([self.centroids, other.centroids]),
             members=np.append(self.members, other.members),
         )
-
-
-def unit(vectors: np.ndarray) -> np.ndarray:
-    """Rows of length 1, or 0 where they were."""
-    return np.asarray(vectors / np.linalg.norm(vectors, axis=1, keepdims=True).clip(1e-12))
 
 
 def corpus_space(
@@ -91,4 +87,4 @@ def _points(vectors: np.ndarray, rates: np.ndarray, settings: Settings) -> np.nd
     """Raw salience is mostly the categories that are common everywhere. Rarity keeps the excess."""
     if settings.rarity:
         vectors = np.log((1 + vectors / (rates + _LEAST_RATE)) / 2).clip(0)
-    return unit(vectors)
+    return np.asarray(unit(vectors))
