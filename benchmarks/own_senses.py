@@ -52,11 +52,12 @@ def splits(data: Path, task: str) -> Iterator[Split]:
     if task == "twa":
         yield from (draw(samples.twa(data), 6, seed) for seed in range(3))
     elif task == "acronyms":
-        train = samples.acronyms(data, "train")
-        train = {w: rows for w, rows in train.items() if len({sense_id(r.sense) for r in rows}) > 1}
-        yield Split(
-            flat(train), [e for e in flat(samples.acronyms(data, "dev")) if e.word in train]
-        )
+        # Its two parts share no acronym, so examples and tests both come from "dev".
+        sample = samples.acronyms(data, "dev")
+        sample = {
+            w: rows for w, rows in sample.items() if len({sense_id(r.sense) for r in rows}) > 1
+        }
+        yield from (draw(sample, 3, seed)._replace(corpus=None) for seed in range(5))
     elif task == "coarse-all":
         yield Split(flat(samples.coarse(data, "train")), flat(samples.coarse(data, "test")))
     else:

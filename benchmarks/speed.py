@@ -7,7 +7,8 @@ import statistics
 import subprocess
 import tempfile
 import time
-from collections.abc import Callable
+from collections import Counter
+from collections.abc import Callable, Iterator
 from pathlib import Path
 
 import typer
@@ -56,6 +57,16 @@ def bert_speeds(text: str) -> dict[str, float]:
     return speeds
 
 
+def made_up_examples(sentences: list[str]) -> Iterator[dict[str, str]]:
+    """Six sentences for each of the 20 commonest long words, with arbitrary senses."""
+    counts = Counter(re.findall(r"\b[a-z]{7,}\b", " ".join(sentences)))
+    for word, _ in counts.most_common(20):
+        own = [sentence for sentence in sentences if f" {word} " in sentence][:6]
+        yield from (
+            {"word": word, "sense": "ab"[i % 2], "text": text} for i, text in enumerate(own)
+        )
+
+
 def main(file: Path, words: int = 100_000) -> None:
     pieces = re.findall(r"\S+\s*", file.read_text("utf-8", "replace"))[:words]
     text = "".join(pieces)
@@ -73,6 +84,18 @@ def main(file: Path, words: int = 100_000) -> None:
             times[f"command, {label} ({peak:.0f} MB)"] = taken
     times["Python `tag`, one document"] = seconds(lambda: polyseme.load().tag(text))
     times["Python `pipe`, sentences"] = seconds(lambda: list(polyseme.load().pipe(short)))
+
+    with tempfile.TemporaryDirectory() as folder:
+        examples, model = Path(folder, "examples.jsonl"), Path(folder, "model")
+        examples.write_text("\n".join(map(json.dumps, made_up_examples(short))))
+        taken, peak = run("learn", examples, "-o", model)
+        print(f"learn, 20 words x 6 examples: {taken:.1f} s, {peak:.0f} MB")
+        print(
+            f"one sentence with that model: {run('tag', '--model', model, '--text', SENTENCE)[0]:.2f} s"
+        )
+        Path(folder, "long.txt").write_text(text, "utf-8")
+        taken, peak = run("tag", "--model", model, Path(folder, "long.txt"), "--format=jsonl")
+        times[f"command with that model, one document ({peak:.0f} MB)"] = taken
 
     baselines = bert_speeds("".join(pieces[:10_000]))
     for label, speed in baselines.items():
