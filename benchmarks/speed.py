@@ -90,9 +90,8 @@ def main(file: Path, words: int = 100_000) -> None:
         examples.write_text("\n".join(map(json.dumps, made_up_examples(short))))
         taken, peak = run("learn", examples, "-o", model)
         print(f"learn, 20 words x 6 examples: {taken:.1f} s, {peak:.0f} MB")
-        print(
-            f"one sentence with that model: {run('tag', '--model', model, '--text', SENTENCE)[0]:.2f} s"
-        )
+        taken, _ = run("tag", "--model", model, "--text", SENTENCE)
+        print(f"one sentence with that model: {taken:.2f} s")
         Path(folder, "long.txt").write_text(text, "utf-8")
         taken, peak = run("tag", "--model", model, Path(folder, "long.txt"), "--format=jsonl")
         times[f"command with that model, one document ({peak:.0f} MB)"] = taken
