@@ -1,12 +1,12 @@
 """Runs a model on one passage."""
 
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 
 import numpy as np
 
 from polyseme.errors import InputError
-from polyseme.methods.protocol import Opinion
+from polyseme.methods.protocol import Method, Opinion
 from polyseme.model import Model
 from polyseme.occurrences import Occurrences
 from polyseme.results import Alternative, Ballot, Target, Word
@@ -52,6 +52,8 @@ def decide(
     rows = zip(
         targets, by_span.starts.tolist(), by_span.sizes.tolist(), doubt.tolist(), strict=True
     )
+    explained = model.methods if options.explain else ()
+    ballots = [_ballots(model, occurrences, each, opinions[each.name]) for each in explained]
     for i, (target, start, size, none_fits) in enumerate(rows):
         ranking = tuple(
             Alternative(model.inventory.sense(senses[row]), confidences[row])
@@ -59,8 +61,7 @@ def decide(
         )
         reason = _NONE_FITS if none_fits > 0.5 else None if heard[i] else _NO_OPINION
         word = _word(passage.text, target, ranking, reason, options.min_confidence)
-        if options.explain:
-            word.votes = tuple(_ballots(model, occurrences, opinions, i))
+        word.votes = tuple(map(next, ballots))
         yield target, word
 
 
@@ -80,21 +81,22 @@ def _word(
 
 
 def _ballots(
-    model: Model, occurrences: Occurrences, opinions: Mapping[str, Opinion], i: int
+    model: Model, occurrences: Occurrences, method: Method, opinion: Opinion
 ) -> Iterator[Ballot]:
+    """One method's ballot on each occurrence."""
     by_span, by_reading = occurrences.by_span, occurrences.by_reading
-    for method in model.methods:
-        opinion = opinions[method.name]
-        if not opinion.confidence[i]:
+    logits = model.vote.logits(method.name, opinion, occurrences.senses, by_span)
+    all_shares = by_reading.softmax(logits) * by_reading.spread(occurrences.weights)
+    for i, confidence in enumerate(opinion.confidence.tolist()):
+        if not confidence:
             yield Ballot(method.name, None, 0.0, 0.0, ())
             continue
-        logits = model.vote.logits(method.name, opinion, occurrences.senses, by_span)
-        shares = (by_reading.softmax(logits) * by_reading.spread(occurrences.weights))[by_span[i]]
+        shares = all_shares[by_span[i]]
         best = int(shares.argmax())
         yield Ballot(
             method.name,
             model.inventory.sense(int(occurrences.candidates[i].senses[best])),
             round(float(shares[best]), 4),
-            round(float(opinion.confidence[i]), 4),
+            round(confidence, 4),
             tuple(method.explain(occurrences, i, best)),
         )

@@ -6,6 +6,7 @@ from typing import NamedTuple
 import numpy as np
 
 from polyseme.learning.lessons import Lesson
+from polyseme.learning.repeated import settle
 from polyseme.methods.learner import UNLABELLED, Learner, State
 from polyseme.methods.protocol import Opinion
 from polyseme.uses import use_at
@@ -23,6 +24,8 @@ class Trial(NamedTuple):
 
 def fit_word(lesson: Lesson, learners: Sequence[Learner]) -> tuple[dict[str, State], Trial]:
     uses = [use_at(*snippet) for snippet in lesson.examples + lesson.unlabelled]
+    if encoder := next((learner for learner in learners if learner.name == "encoder"), None):
+        settle(lesson, uses, encoder)
     labels = np.array(lesson.labels + [UNLABELLED] * len(lesson.unlabelled), int)
     descriptions, folds = lesson.descriptions(), _folds(labels)
     states, opinions = {}, {}

@@ -15,7 +15,6 @@ from polyseme.learning.corpus import sample_uses
 from polyseme.learning.learned import LearnedTagger
 from polyseme.learning.learners import HYBRID, choose, learner_class
 from polyseme.learning.lessons import make_lessons
-from polyseme.learning.repeated import settle
 from polyseme.methods.learner import Sources
 from polyseme.model import open_wordnet
 
@@ -54,10 +53,6 @@ def learn(
         for lesson, uses in zip(lessons, sample_uses(sources.corpus(), vocabulary), strict=True):
             lesson.unlabelled = uses
     learners = [learner_class(name).create(own, language, sources) for name, own in chosen.items()]
-    judge = next((learner for learner in learners if learner.name == "encoder"), None)
-    if judge:
-        for lesson in lessons:
-            settle(lesson, judge)
     return LearnedTagger.fit(lessons, learners, language)
 
 
