@@ -82,19 +82,16 @@ def main(file: Path, words: int = 100_000) -> None:
         for label, path in ("one document", long_file), (f"{len(short)} sentences", short_file):
             taken, peak = run("tag", path, "--format=jsonl")
             times[f"command, {label} ({peak:.0f} MB)"] = taken
-    times["Python `tag`, one document"] = seconds(lambda: polyseme.load().tag(text))
-    times["Python `pipe`, sentences"] = seconds(lambda: list(polyseme.load().pipe(short)))
-
-    with tempfile.TemporaryDirectory() as folder:
         examples, model = Path(folder, "examples.jsonl"), Path(folder, "model")
         examples.write_text("\n".join(map(json.dumps, made_up_examples(short))))
         taken, peak = run("learn", examples, "-o", model)
         print(f"learn, 20 words x 6 examples: {taken:.1f} s, {peak:.0f} MB")
         taken, _ = run("tag", "--model", model, "--text", SENTENCE)
         print(f"one sentence with that model: {taken:.2f} s")
-        Path(folder, "long.txt").write_text(text, "utf-8")
-        taken, peak = run("tag", "--model", model, Path(folder, "long.txt"), "--format=jsonl")
+        taken, peak = run("tag", "--model", model, long_file, "--format=jsonl")
         times[f"command with that model, one document ({peak:.0f} MB)"] = taken
+    times["Python `tag`, one document"] = seconds(lambda: polyseme.load().tag(text))
+    times["Python `pipe`, sentences"] = seconds(lambda: list(polyseme.load().pipe(short)))
 
     baselines = bert_speeds("".join(pieces[:10_000]))
     for label, speed in baselines.items():

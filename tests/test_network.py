@@ -14,7 +14,7 @@ from polyseme.methods.network import NetworkLearner, Settings
 from polyseme.methods.network.activation import Spreader
 from polyseme.methods.network.building import build
 from polyseme.methods.network.counts import count, count_shard, merge, prune, shards
-from polyseme.methods.network.graph import EMBEDDED, Network, blend, read_packed, write_packed
+from polyseme.methods.network.graph import NETWORKS, Network, blend, read_packed, write_packed
 from polyseme.methods.network.settings import EARLIER, PAPER, PRESETS
 from polyseme.model import open_wordnet
 from polyseme.uses import use_at
@@ -227,7 +227,7 @@ def test_packing_keeps_a_sixteenth_of_a_bit(tmp_path):
 
 
 def test_the_embedded_paper_network_has_the_published_shape():
-    network = read_packed(EMBEDDED / "paper")
+    network = read_packed(NETWORKS / "paper")
     assert len(network.terms) == 1845
     assert network.frequencies.min() > 60
     assert set(np.diff(network.links.indptr)) == {100}

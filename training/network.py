@@ -8,14 +8,14 @@ import typer
 from polyseme.language import English
 from polyseme.methods.network.building import build
 from polyseme.methods.network.counts import count
-from polyseme.methods.network.graph import EMBEDDED, write_packed
+from polyseme.methods.network.graph import NETWORKS, write_packed
 from polyseme.methods.network.settings import PAPER, Settings
 from polyseme.model import open_wordnet
 from training.plain_text import documents
 
 
 def build_network(
-    corpora: Annotated[Path, typer.Argument(help="NLTK's corpora folder.")], out: Path = EMBEDDED
+    corpora: Annotated[Path, typer.Argument(help="NLTK's corpora folder.")], out: Path = NETWORKS
 ) -> None:
     """Writes a folder under `out` for the default settings, and one for the paper's."""
     default = Settings()

@@ -9,10 +9,11 @@ import re
 from collections.abc import Iterator
 from pathlib import Path
 
+from polyseme.inventory.database import POS_FILES, read_synsets
+
 PUBLIC_DOMAIN = ("gutenberg", "inaugural", "state_union")
 _SENTENCE = re.compile(r"<text>(.*?)</text>")
 _TAG = re.compile(r"_[^_\s]+(?=\s|$)")
-_ADJECTIVE_POSITION = re.compile(r"\(\w+\)$")
 
 
 def documents(corpora: Path) -> Iterator[str]:
@@ -43,11 +44,5 @@ def masc(folder: Path) -> Iterator[str]:
 
 def glosses(folder: Path) -> Iterator[str]:
     """A synset's lemmas, then its definition and examples."""
-    for path in sorted(folder.glob("data.*")):
-        for line in path.read_text("utf-8").splitlines():
-            if not line.startswith(" "):  # The licence is indented.
-                head, gloss = line.split("|", 1)
-                fields = head.split()
-                words = fields[4 : 4 + 2 * int(fields[3], 16) : 2]
-                lemmas = (_ADJECTIVE_POSITION.sub("", word).replace("_", " ") for word in words)
-                yield f"{', '.join(lemmas)}: {gloss.strip()}"
+    for synset in sorted(read_synsets(folder), key=lambda synset: POS_FILES[synset.pos]):
+        yield f"{', '.join(synset.words).replace('_', ' ')}: {synset.gloss}"

@@ -96,6 +96,14 @@ def check_destination(path: Path) -> None:
             raise ModelError(f"{error}. It is left as it is; choose another folder") from error
 
 
+def is_manifest(file: Path) -> bool:
+    return file.name == MANIFEST and _has_arrays(file.parent)
+
+
+def _has_arrays(folder: Path) -> bool:
+    return any(_ARRAYS.fullmatch(entry.name) for entry in folder.iterdir())
+
+
 def _read_record(path: Path) -> dict[str, Any]:
     """What `model.json` holds, or nothing if it is damaged. A foreign or newer folder raises."""
     file = path / MANIFEST
@@ -105,8 +113,7 @@ def _read_record(path: Path) -> dict[str, Any]:
     except (ValueError, RecursionError):
         record = None
     if not record or not isinstance(record, dict):
-        has_arrays = any(_ARRAYS.fullmatch(entry.name) for entry in path.iterdir())
-        if has_arrays or f'"format": "{FORMAT}"'.encode() in text:
+        if _has_arrays(path) or f'"format": "{FORMAT}"'.encode() in text:
             return {}
         record = {}
     if record.get("format") != FORMAT:

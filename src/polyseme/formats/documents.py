@@ -12,6 +12,7 @@ from typing import Any, BinaryIO
 
 from polyseme.errors import InputError
 from polyseme.results import MAX_CHARACTERS, Document
+from polyseme.store import is_manifest
 
 STDIN = Path("-")
 _LOOKS_LIKE_JSON = re.compile(r'\s*(\{\s*("|$)|\[\s*\{\s*")')
@@ -45,7 +46,7 @@ def find_files(paths: Iterable[Path]) -> list[Path]:
             for file in path.rglob("*")
             if file.suffix.lower() in _SUFFIXES
             and file.is_file()
-            and not (file.name == "model.json" and any(file.parent.glob("arrays-*.npz")))
+            and not is_manifest(file)
             and not any(part.startswith(".") for part in file.relative_to(path).parts)
         )
         if not found:

@@ -28,9 +28,7 @@ def read_examples(path: Path) -> list[Example]:
     """
     found = list(_from_json_lines(path) if _is_json(path) else _from_table(path))
     if problems := [str(item) for item in found if isinstance(item, InputError)]:
-        if (more := len(problems) - _PROBLEMS_SHOWN) > 0:
-            problems[_PROBLEMS_SHOWN:] = [f"and {more:,} more"]
-        raise InputError("\n".join(problems))
+        raise InputError.listing(problems, _PROBLEMS_SHOWN)
     if not found:
         raise InputError(f"{path}: this file has no examples")
     return [item for item in found if isinstance(item, Example)]

@@ -66,8 +66,7 @@ def make_lessons(examples: Iterable[Example], wordnet: WordNet) -> list[Lesson]:
     problems = [f"{e.origin}: {e.word!r} is not a word" for e in by_word.pop("", [])]
     lessons = [_lesson(rows, wordnet, problems) for rows in by_word.values()]
     if problems:
-        more = [f"and {len(problems) - _PROBLEMS_SHOWN} more"] * (len(problems) > _PROBLEMS_SHOWN)
-        raise InputError("\n".join(problems[:_PROBLEMS_SHOWN] + more))
+        raise InputError.listing(problems, _PROBLEMS_SHOWN)
     return lessons
 
 
@@ -92,7 +91,7 @@ def sense_id(name: str) -> str:
 
 def _lesson(rows: list[Example], wordnet: WordNet, problems: list[str]) -> Lesson:
     ((word, _),) = Counter(row.word for row in rows).most_common(1)
-    # The commonest sense comes first, so that it wins when no method has an opinion.
+    # The commonest sense comes first, so that it wins ties.
     senses = [sense for sense, _ in Counter(sense_id(row.sense) for row in rows).most_common()]
     names = {sense_id(row.sense): row.sense for row in reversed(rows)}
     if len(senses) == 1:

@@ -20,3 +20,8 @@ def lengths(vectors: Rows) -> np.ndarray:
 def leads(scores: np.ndarray) -> np.ndarray:
     """How far each row's best score is ahead of its second."""
     return np.asarray(np.ptp(np.sort(scores, axis=1)[:, -2:], axis=1))
+
+
+def advantage(vectors: np.ndarray, row: int) -> np.ndarray:
+    """By how much one row exceeds all the others, and zero, in each column."""
+    return np.asarray(vectors[row] - np.delete(vectors, row, axis=0).max(axis=0, initial=0))

@@ -69,18 +69,28 @@ def count_shard(documents: Iterable[str], language: Language, window: int) -> Co
 
 def merge(first: Counts, second: Counts) -> Counts:
     """The counts of both texts together, exactly. It is faster with the larger first."""
-    numbers = {term: number for number, term in enumerate(first.terms)}
-    moved = np.array([numbers.setdefault(term, len(numbers)) for term in second.terms], np.int32)
-    size = len(numbers)
+    terms, frequencies, moved = unite(
+        first.terms, first.frequencies, second.terms, second.frequencies
+    )
+    size = len(terms)
     added = (0, size - len(first.terms))
-    frequencies = np.pad(first.frequencies, added)
-    frequencies[moved] += second.frequencies
     old, new = first.pairs, second.pairs.tocoo()
     pairs = sparse.csr_array(
         (old.data, old.indices, np.pad(old.indptr, added, "edge")), (size, size)
     )
     pairs += _triangle(moved[new.row], moved[new.col], new.data, size)
-    return Counts(first.words + second.words, list(numbers), frequencies, pairs)
+    return Counts(first.words + second.words, terms, frequencies, pairs)
+
+
+def unite(
+    terms: list[str], frequencies: np.ndarray, more: list[str], more_frequencies: np.ndarray
+) -> tuple[list[str], np.ndarray, np.ndarray]:
+    """The terms of both, their summed frequencies, and the new number of each of `more`."""
+    numbers = {term: number for number, term in enumerate(terms)}
+    moved = np.array([numbers.setdefault(term, len(numbers)) for term in more], np.int32)
+    summed = np.pad(frequencies, (0, len(numbers) - len(terms)))
+    summed[moved] += more_frequencies
+    return list(numbers), summed, moved
 
 
 def prune(counts: Counts, max_terms: int = MAX_TERMS, max_pairs: int = MAX_PAIRS) -> Counts:

@@ -7,9 +7,11 @@ from typing import NamedTuple, Self
 import numpy as np
 from scipy import sparse
 
+from polyseme.embedded import EMBEDDED
 from polyseme.methods.learner import State
+from polyseme.methods.network.counts import unite
 
-EMBEDDED = Path(__file__).parents[2] / "embedded" / "network"
+NETWORKS = EMBEDDED / "network"
 _STEPS_A_BIT = 8
 
 
@@ -44,15 +46,14 @@ EMPTY = Network(0, [], np.zeros(0, np.int64), sparse.csr_array((0, 0), dtype=np.
 
 def blend(first: Network, second: Network) -> Network:
     """The nodes of both. A link that both have gets the sum of its weights."""
-    numbers = {term: number for number, term in enumerate(first.terms)}
-    moved = np.array([numbers.setdefault(term, len(numbers)) for term in second.terms], np.int32)
-    size = len(numbers)
-    frequencies = np.pad(first.frequencies, (0, size - len(first.terms)))
-    frequencies[moved] += second.frequencies
+    terms, frequencies, moved = unite(
+        first.terms, first.frequencies, second.terms, second.frequencies
+    )
+    size = len(terms)
     links, added = first.links.copy(), second.links.tocoo()
     links.resize((size, size))
     links += sparse.csr_array((added.data, (moved[added.row], moved[added.col])), (size, size))
-    return Network(first.words + second.words, list(numbers), frequencies, links)
+    return Network(first.words + second.words, terms, frequencies, links)
 
 
 def write_packed(network: Network, folder: Path) -> None:

@@ -12,11 +12,11 @@ from polyseme.methods.learner import UNLABELLED, Rows, Sources, State
 from polyseme.methods.network.activation import Context, Spreader, similarity
 from polyseme.methods.network.building import build
 from polyseme.methods.network.counts import count
-from polyseme.methods.network.graph import EMBEDDED, EMPTY, Network, blend, read_packed
+from polyseme.methods.network.graph import EMPTY, NETWORKS, Network, blend, read_packed
 from polyseme.methods.network.settings import PRESETS, Settings
 from polyseme.methods.network.vectors import divide, strongest
 from polyseme.methods.protocol import Opinion
-from polyseme.methods.rows import leads, lengths, unit
+from polyseme.methods.rows import advantage, leads, lengths, unit
 from polyseme.uses import Use
 
 _CHARACTERS_A_WORD = 16
@@ -83,8 +83,7 @@ class NetworkLearner:
         senses = self._senses(state)
         overlap = self.settings.comparison == "overlap"
         patterns = (senses.sign() if overlap else unit(senses)).toarray()
-        lead = patterns[sense] - np.delete(patterns, sense, axis=0).max(axis=0, initial=0)
-        support = rows[:, senses.shape[1] :].toarray()[0] * lead
+        support = rows[:, senses.shape[1] :].toarray()[0] * advantage(patterns, sense)
         best = np.argsort(-support, kind="stable")[:_EVIDENCE]
         return [self._spreader.terms[node] for node in best if support[node] > 0]
 
@@ -92,7 +91,7 @@ class NetworkLearner:
     def _spreader(self) -> Spreader:
         network = Network.from_arrays(self.shared) if self.shared else EMPTY
         if isinstance(self.language, English) and (self.settings.blend or not self.shared):
-            embedded = read_packed(EMBEDDED / self.settings.embedded)
+            embedded = read_packed(NETWORKS / self.settings.embedded)
             network = blend(embedded, network) if self.shared else embedded
         return Spreader(network, self.settings)
 

@@ -12,8 +12,9 @@ from polyseme.errors import InputError
 from polyseme.formats.thesaurus import read_thesaurus
 from polyseme.language import Language
 from polyseme.methods.learner import UNLABELLED, Rows, Sources, State
+from polyseme.methods.linear import softmax
 from polyseme.methods.protocol import Opinion
-from polyseme.methods.rows import leads, unit
+from polyseme.methods.rows import advantage, leads, unit
 from polyseme.methods.semantic_space.categories import UNKNOWN, Categories, compile_categories
 from polyseme.methods.semantic_space.settings import PRESETS, Settings
 from polyseme.methods.semantic_space.space import Space, corpus_space, thesaurus_space
@@ -86,8 +87,8 @@ class SemanticSpaceLearner:
             # However many they are, guesses must not outweigh the examples.
             weight = min(self.settings.unlabelled * known.sum() / unlabelled.sum(), _MOST_WEIGHT)
             for _ in range(_ROUNDS):
-                odds = np.exp(_SHARPNESS * self._scores(senses, rows, activation).T)
-                guesses = odds / odds.sum(axis=0) * np.outer(known.any(axis=1), unlabelled)
+                shares = softmax(_SHARPNESS * self._scores(senses, rows, activation)).T
+                guesses = shares * np.outer(known.any(axis=1), unlabelled)
                 owners = (known + weight * guesses).astype(np.float32)
                 senses = self._senses(owners, rows, activation)
         return state | senses
@@ -100,12 +101,12 @@ class SemanticSpaceLearner:
 
     def explain(self, state: State, rows: Rows, sense: int) -> list[str]:
         """The context's categories that most favour the sense, then the cluster that does."""
-        categories = rows.toarray()[0] * _lead(state["senses"], sense)
+        categories = rows.toarray()[0] * advantage(state["senses"], sense)
         best = np.argsort(-categories, kind="stable")[:3]
         evidence = [self.categories.names[c] for c in best if categories[c] > 0]
         activation = self._activate(rows)[0]
         if self.settings.choice == "pooled":
-            clusters = activation.clip(0) * _lead(state["affinities"], sense)
+            clusters = activation.clip(0) * advantage(state["affinities"], sense)
         else:
             clusters = (activation >= 0) * state["affinities"][sense]
         if clusters.max() > 0:
@@ -143,8 +144,7 @@ class SemanticSpaceLearner:
         if kind != "frequency":
             vectors.data = np.sqrt(vectors.data) if kind == "fading" else np.sign(vectors.data)
         vectors.data *= self.space.weights[vectors.indices]
-        vectors.data /= np.repeat(np.sqrt(vectors.power(2).sum(axis=1)), np.diff(vectors.indptr))
-        return vectors
+        return unit(vectors)
 
     def _activate(self, rows: Rows) -> np.ndarray:
         """How far within the threshold each cluster lies; negative if it is not activated."""
@@ -152,11 +152,6 @@ class SemanticSpaceLearner:
         threshold = self.settings.threshold
         least = cosines.mean(axis=1, keepdims=True) if threshold is None else 1 - threshold
         return np.where(cosines > 0, cosines - least, -1)
-
-
-def _lead(vectors: np.ndarray, sense: int) -> np.ndarray:
-    """By how much a sense's row exceeds those of all the others."""
-    return np.asarray(vectors[sense] - np.delete(vectors, sense, axis=0).max(axis=0, initial=0))
 
 
 def _embedded(name: str) -> State:
