@@ -10,11 +10,11 @@ from typing import Annotated
 
 import typer
 
+from polyseme.inventory import open_wordnet
 from polyseme.language import English
 from polyseme.methods.learner import Sources
 from polyseme.methods.network import NetworkLearner, Settings
 from polyseme.methods.network.graph import Network
-from polyseme.model import open_wordnet
 from training.plain_text import documents
 
 _WORD = re.compile(r"[^\W_]+")

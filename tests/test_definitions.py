@@ -6,9 +6,9 @@ from http.server import HTTPServer, SimpleHTTPRequestHandler
 
 import pytest
 
+from polyseme.inventory import open_wordnet
 from polyseme.inventory.database import POS_FILES, key_pos
 from polyseme.inventory.definitions import cache_file, definition
-from polyseme.model import open_wordnet
 
 
 @pytest.fixture(scope="module")

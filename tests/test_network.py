@@ -8,6 +8,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 from scipy import sparse
 
+from polyseme.inventory import open_wordnet
 from polyseme.language import English
 from polyseme.methods.learner import UNLABELLED, Sources
 from polyseme.methods.network import NetworkLearner, Settings
@@ -16,7 +17,6 @@ from polyseme.methods.network.building import build
 from polyseme.methods.network.counts import count, count_shard, merge, prune, shards
 from polyseme.methods.network.graph import NETWORKS, Network, blend, read_packed, write_packed
 from polyseme.methods.network.settings import EARLIER, PAPER, PRESETS
-from polyseme.model import open_wordnet
 from polyseme.uses import use_at
 
 

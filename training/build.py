@@ -11,7 +11,8 @@ import typer
 from polyseme.embedded import EMBEDDED
 from polyseme.encoder import Encoder
 from polyseme.formats.raganato import read_raganato
-from polyseme.model import open_encoder_method, open_wordnet
+from polyseme.inventory import open_wordnet
+from polyseme.model import open_encoder_method
 from polyseme.text.passages import passages
 from training.checkpoint import Weights, read_weights, reference_outputs
 from training.export import export_encoder, export_senses, export_tokenizer

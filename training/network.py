@@ -5,12 +5,12 @@ from typing import Annotated
 
 import typer
 
+from polyseme.inventory import open_wordnet
 from polyseme.language import English
 from polyseme.methods.network.building import build
 from polyseme.methods.network.counts import count
 from polyseme.methods.network.graph import NETWORKS, write_packed
 from polyseme.methods.network.settings import PAPER, Settings
-from polyseme.model import open_wordnet
 from training.plain_text import documents
 
 

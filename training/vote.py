@@ -19,13 +19,14 @@ import typer
 from polyseme.embedded import EMBEDDED
 from polyseme.encoder import cosines
 from polyseme.examples import Example
+from polyseme.inventory import open_wordnet
 from polyseme.inventory.wordnet import WordNet
 from polyseme.language import English
 from polyseme.learning.learners import METHODS, learner_class
 from polyseme.learning.lessons import Lesson, make_lessons
 from polyseme.learning.weighting import FITTED_NEW_SENSES, doubt_evidence, evidence
 from polyseme.methods.learner import UNLABELLED, Learner, Sources
-from polyseme.model import open_encoder_method, open_wordnet
+from polyseme.model import open_encoder_method
 from polyseme.uses import Use, use_at
 
 _USES = 150
@@ -102,9 +103,9 @@ def practice_words(masc: dict[str, list[Example]], wordnet: WordNet) -> Iterator
         ]
 
 
-def tasks(examples: list[Example], learners: list[Learner], wordnet: WordNet) -> Iterator[Task]:
+def tasks(examples: list[Example], learners: list[Learner], language: English) -> Iterator[Task]:
     draw = random.Random(0)
-    (lesson,) = make_lessons(draw.sample(examples, min(len(examples), _USES)), wordnet)
+    (lesson,) = make_lessons(draw.sample(examples, min(len(examples), _USES)), language)
     uses, labels = [use_at(*snippet) for snippet in lesson.examples], np.array(lesson.labels)
     senses = len(lesson.taught.names)
     for shots in _SHOTS:
@@ -112,10 +113,12 @@ def tasks(examples: list[Example], learners: list[Learner], wordnet: WordNet) ->
             order = np.array(draw.sample(range(len(uses)), len(uses)))
             by_sense = [order[labels[order] == sense] for sense in range(senses)]
             taught = [own[: max(min(shots or len(own), 2 * len(own) // 3), 1)] for own in by_sense]
-            yield _task(lesson, uses, np.concatenate(taught), order, with_corpus, learners, wordnet)
+            yield _task(
+                lesson, uses, np.concatenate(taught), order, with_corpus, learners, language
+            )
             # The last sense plays one that the user did not think of.
             fewer = np.concatenate(taught[:-1])
-            yield _task(lesson, uses, fewer, order, with_corpus, learners[:1], wordnet)
+            yield _task(lesson, uses, fewer, order, with_corpus, learners[:1], language)
 
 
 def _task(
@@ -125,7 +128,7 @@ def _task(
     order: np.ndarray,
     with_corpus: bool,
     learners: list[Learner],
-    wordnet: WordNet,
+    language: English,
 ) -> Task:
     labels = np.array(lesson.labels)
     senses = labels[taught].max() + 1
@@ -146,7 +149,7 @@ def _task(
         lesson.taught._replace(names=[""] * senses), list(taught), [], [], list(unlabelled)
     )
     truth = np.where(labels[tested] < senses, labels[tested], UNLABELLED)
-    return Task(evidence(amounts, wordnet), *map(np.array, zip(*opinions, strict=True)), truth)
+    return Task(evidence(amounts, language), *map(np.array, zip(*opinions, strict=True)), truth)
 
 
 def _minimise(parameters: torch.Tensor, loss) -> list:
@@ -228,7 +231,7 @@ def build_vote(masc: Path, out: Path = EMBEDDED / "learned_vote.json") -> None:
     learners = [kind.create(kind.presets["default"], language, Sources()) for kind in kinds]
     words = practice_words(read_masc(masc), wordnet)
     everything = [
-        task for word in words for task in tasks(word, learners, wordnet) if len(task.labels)
+        task for word in words for task in tasks(word, learners, language) if len(task.labels)
     ]
     closed = [task for task in everything if len(task.scores) == len(METHODS)]
     methods = list(range(len(METHODS)))

@@ -5,10 +5,9 @@ from pathlib import Path
 
 from polyseme.errors import InputError, ModelError, PolysemeError
 from polyseme.inventory.sense import Sense
-from polyseme.language import English
 from polyseme.learning.learn import learn
 from polyseme.learning.learned import LearnedTagger
-from polyseme.model import open_model, open_wordnet
+from polyseme.model import open_model
 from polyseme.results import Alternative, Ballot, Document, Target, Word
 from polyseme.tagger import Tagger
 
@@ -38,4 +37,4 @@ def load(model: str | PathLike[str] | None = None, *, workers: int | None = None
     """
     if model is None:
         return Tagger(open_model(), workers)
-    return LearnedTagger.open(Path(model), English(open_wordnet()), workers)
+    return LearnedTagger.open(Path(model), workers)

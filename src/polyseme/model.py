@@ -8,9 +8,10 @@ from typing import Protocol
 
 from polyseme.embedded import EMBEDDED
 from polyseme.encoder import Encoder
-from polyseme.inventory.definitions import cached_definitions
+from polyseme.inventory import open_wordnet
 from polyseme.inventory.sense import Sense
 from polyseme.inventory.wordnet import WordNet
+from polyseme.language import English, Language
 from polyseme.methods.encoder import EncoderMethod
 from polyseme.methods.protocol import Method
 from polyseme.methods.vote import Vote
@@ -40,14 +41,11 @@ class Spotter(Protocol):
 
 @dataclass(frozen=True)
 class Model:
+    language: Language
     inventory: Inventory
     spotter: Spotter
     methods: Sequence[Method]
     vote: Vote
-
-
-def open_wordnet(folder: Path = EMBEDDED) -> WordNet:
-    return WordNet(folder / "wordnet", cached_definitions())
 
 
 def open_encoder_method(wordnet: WordNet, folder: Path = EMBEDDED) -> EncoderMethod:
@@ -58,4 +56,5 @@ def open_model(folder: Path = EMBEDDED) -> Model:
     wordnet = open_wordnet(folder)
     method = open_encoder_method(wordnet, folder)
     vote = Vote(json.loads((folder / "vote.json").read_text("utf-8")))
-    return Model(wordnet, WordNetSpotter(folder / "spotter", wordnet, method), [method], vote)
+    spotter = WordNetSpotter(folder / "spotter", wordnet, method)
+    return Model(English(wordnet), wordnet, spotter, [method], vote)

@@ -9,6 +9,7 @@ from typing import Any, NamedTuple
 from polyseme.deciding import Options, decide
 from polyseme.errors import InputError
 from polyseme.inventory.sense import Sense
+from polyseme.language import Language
 from polyseme.model import Model
 from polyseme.parallel import default_workers, ordered_map
 from polyseme.results import Document, Target, Word, read_target
@@ -35,6 +36,10 @@ class Tagger:
             raise InputError(f"workers must be at least 1, not {workers}")
         self._model = model
         self._workers = workers or default_workers()
+
+    @property
+    def language(self) -> Language:
+        return self._model.language
 
     def tag(
         self,
@@ -88,7 +93,7 @@ class Tagger:
     def _stream(
         self, documents: Iterable[Document], options: Options, workers: int
     ) -> Iterator[tuple[Document, Iterator[Word]]]:
-        jobs = chain.from_iterable(map(_jobs, documents))
+        jobs = chain.from_iterable(map(partial(_jobs, self._model.language), documents))
         return _by_document(ordered_map(partial(self._run, options), jobs, workers))
 
     def _run(self, options: Options, job: _Job) -> _Done:
@@ -97,12 +102,14 @@ class Tagger:
         return job.document, list(decide(self._model, job.passage, job.targets, options))
 
 
-def _jobs(document: Document) -> Iterator[_Job]:
+def _jobs(language: Language, document: Document) -> Iterator[_Job]:
     if document.targets is None:
-        yield from (_Job(document, passage) for passage in passages(document.text))
+        yield from (
+            _Job(document, passage) for passage in passages(document.text, language.tokenize)
+        )
     else:
         waiting = sorted(document.targets, key=lambda target: -target.start)
-        for passage in passages(document.text):
+        for passage in passages(document.text, language.tokenize):
             here = []
             while waiting and waiting[-1].start < passage.tokens[-1].end:
                 here.append(waiting.pop())

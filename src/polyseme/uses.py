@@ -5,6 +5,7 @@ from typing import NamedTuple
 
 from polyseme.errors import InputError
 from polyseme.text.passages import Passage, passages
+from polyseme.text.tokens import Tokenize, tokenize
 
 
 class Use(NamedTuple):
@@ -35,8 +36,8 @@ def token_span(passage: Passage, start: int, end: int) -> tuple[int, int] | None
     return (first, stop) if first < stop else None
 
 
-def use_at(text: str, start: int, end: int) -> Use:
-    for passage in passages(text):
+def use_at(text: str, start: int, end: int, tokenize: Tokenize = tokenize) -> Use:
+    for passage in passages(text, tokenize):
         if span := token_span(passage, start, end):
             return Use(passage, span)
     raise InputError(f"there is no word at {start}-{end}")

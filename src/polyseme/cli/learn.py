@@ -5,6 +5,7 @@ from typing import Annotated, Any, TextIO
 import typer
 
 import polyseme
+from polyseme.cli.options import EncoderName, LanguageCode
 from polyseme.cli.output import open_output
 from polyseme.errors import InputError
 from polyseme.formats.table import percent, printable, write_rows
@@ -34,6 +35,8 @@ def learn(
     thesaurus: Annotated[
         Path | None, typer.Option(help="Roget's 1911 text, Cilin, or a word/category table.")
     ] = None,
+    language: LanguageCode = "en",
+    encoder: EncoderName = None,
     preset: Annotated[
         str, typer.Option(metavar="NAME", help="`paper` runs the papers' methods as published.")
     ] = "default",
@@ -49,6 +52,8 @@ def learn(
         method=method or HYBRID,
         corpus=corpus or None,
         thesaurus=thesaurus,
+        language=language,
+        encoder=encoder,
         preset=preset,
         settings=dict(map(_setting, changes or ())),
     )

@@ -8,7 +8,7 @@ from polyseme.cli.tag import ModelFolder
 from polyseme.errors import InputError
 from polyseme.formats.jsonl import dumps, sense_record
 from polyseme.formats.table import meaning, write_rows
-from polyseme.model import open_wordnet
+from polyseme.inventory import open_wordnet
 
 
 def senses(

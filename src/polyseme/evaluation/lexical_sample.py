@@ -10,7 +10,6 @@ from polyseme.errors import InputError
 from polyseme.evaluation import metrics
 from polyseme.examples import Example
 from polyseme.learning.lessons import locate, sense_id
-from polyseme.model import open_wordnet
 from polyseme.results import Document, Target
 from polyseme.tagger import Tagger
 from polyseme.text.tokens import spelling
@@ -24,9 +23,9 @@ def evaluate(
     if not items:
         raise InputError("there is nothing to score: no row has a text")
     golds = [set(map(sense_id, senses)) for _, senses in items]
-    rows = defaultdict(list)
+    language, rows = tagger.language, defaultdict(list)
     for row, (example, _) in enumerate(items):
-        rows[spelling(example.word)].append(row)
+        rows[spelling(example.word, language.tokenize)].append(row)
     listed = {word: set(map(sense_id, tagger.senses(word))) for word in rows}
     unknown = [
         row for word, own in rows.items() for row in own if listed[word].isdisjoint(golds[row])
@@ -35,8 +34,7 @@ def evaluate(
         raise InputError(
             "the model has none of these examples' senses; name the right one with --model"
         )
-    wordnet = open_wordnet()
-    documents = [Document(e.text, [Target(*locate(e, wordnet)[0], e.word)]) for e, _ in items]
+    documents = [Document(e.text, [Target(*locate(e, language)[0], e.word)]) for e, _ in items]
     words = [word for (word,) in tagger.pipe(documents, min_confidence=min_confidence, top=1)]
     answered = np.array([word.sense is not None for word in words])
     right = np.array(

@@ -5,6 +5,7 @@ from typing import NamedTuple
 
 import numpy as np
 
+from polyseme.language import Language
 from polyseme.learning.lessons import Lesson
 from polyseme.learning.repeated import settle
 from polyseme.methods.learner import UNLABELLED, Learner, State
@@ -22,10 +23,12 @@ class Trial(NamedTuple):
     opinions: Mapping[str, Opinion]
 
 
-def fit_word(lesson: Lesson, learners: Sequence[Learner]) -> tuple[dict[str, State], Trial]:
-    uses = [use_at(*snippet) for snippet in lesson.examples + lesson.unlabelled]
+def fit_word(
+    lesson: Lesson, learners: Sequence[Learner], language: Language
+) -> tuple[dict[str, State], Trial]:
+    uses = [use_at(*snippet, language.tokenize) for snippet in lesson.examples + lesson.unlabelled]
     if encoder := next((learner for learner in learners if learner.name == "encoder"), None):
-        settle(lesson, uses, encoder)
+        settle(lesson, uses, encoder, language)
     labels = np.array(lesson.labels + [UNLABELLED] * len(lesson.unlabelled), int)
     descriptions, folds = lesson.descriptions(), _folds(labels)
     states, opinions = {}, {}

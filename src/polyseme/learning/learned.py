@@ -15,7 +15,7 @@ import numpy as np
 from polyseme.embedded import EMBEDDED
 from polyseme.errors import ModelError
 from polyseme.inventory.vocabulary import TaughtWord, Vocabulary
-from polyseme.language import English
+from polyseme.language import Language, open_language
 from polyseme.learning.feedback import Feedback, Suspect, review
 from polyseme.learning.fitting import fit_word
 from polyseme.learning.learners import learner_class
@@ -40,7 +40,7 @@ class LearnedTagger(Tagger):
         self,
         lessons: Sequence[Lesson],
         learners: Sequence[Learner],
-        language: English,
+        language: Language,
         fitted: Sequence[tuple[dict[str, State], Weighting, Feedback]],
         workers: int | None = None,
     ) -> None:
@@ -49,7 +49,7 @@ class LearnedTagger(Tagger):
         self._weightings = [weighting for _, weighting, _ in fitted]
         self.feedback = [feedback for _, _, feedback in fitted]
         """For each word, its cross-validated accuracy and what would improve it."""
-        vocabulary = Vocabulary([lesson.taught for lesson in lessons], language.wordnet)
+        vocabulary = Vocabulary([lesson.taught for lesson in lessons], language)
         senses = list(map(vocabulary.senses_of, range(len(lessons))))
         methods = [
             LearnedMethod(
@@ -63,7 +63,9 @@ class LearnedTagger(Tagger):
             {name: np.repeat([word[name] for word in part], sizes, axis=0) for name in part[0]}
             for part in zip(*self._weightings, strict=True)
         )
-        model = Model(vocabulary, TaughtSpotter(vocabulary), methods, Vote(weights, doubts))
+        model = Model(
+            language, vocabulary, TaughtSpotter(vocabulary), methods, Vote(weights, doubts)
+        )
         super().__init__(model, workers)
 
     @classmethod
@@ -71,15 +73,17 @@ class LearnedTagger(Tagger):
         cls,
         lessons: Sequence[Lesson],
         learners: Sequence[Learner],
-        language: English,
+        language: Language,
         workers: int | None = None,
     ) -> Self:
         from threadpoolctl import threadpool_limits
 
         # The matrices are small, and idle BLAS threads would spin on the encoder's cores.
         with threadpool_limits(1, "blas"):
-            states, trials = zip(*(fit_word(lesson, learners) for lesson in lessons), strict=True)
-        weightings = weigh(lessons, trials, learners, language.wordnet)
+            states, trials = zip(
+                *(fit_word(lesson, learners, language) for lesson in lessons), strict=True
+            )
+        weightings = weigh(lessons, trials, learners, language)
         feedback = map(review, lessons, trials, weightings)
         fitted = list(zip(states, weightings, feedback, strict=True))
         return cls(lessons, learners, language, fitted, workers)
@@ -93,7 +97,7 @@ class LearnedTagger(Tagger):
             )
         ]
         manifest = {
-            "language": "en",
+            "language": self.language.code,
             "fitted_with": _fingerprints(),
             "methods": {learner.name: vars(learner.settings) for learner in self._learners},
             "words": words,
@@ -112,13 +116,14 @@ class LearnedTagger(Tagger):
         write_folder(Path(folder), manifest, arrays)
 
     @classmethod
-    def open(cls, folder: Path, language: English, workers: int | None = None) -> Self:
+    def open(cls, folder: Path, workers: int | None = None) -> Self:
         manifest, arrays = read_folder(folder)
         states: dict[tuple[str, ...], State] = defaultdict(dict)
         for name, array in arrays.items():
             *owner, key = name.split("/", 2)
             states[tuple(owner)][key] = array
         try:
+            language = open_language(manifest["language"])
             words, texts = manifest["words"], json.loads(arrays["lessons"].tobytes())
             lessons = [_lesson(*pair) for pair in zip(words, texts, strict=True)]
             learners = [

@@ -3,9 +3,12 @@
 import dataclasses
 from collections.abc import Mapping, Sequence
 from importlib import import_module
+from os import PathLike
+from pathlib import Path
 from typing import Any, Literal, get_args, get_origin, get_type_hints
 
 from polyseme.errors import InputError
+from polyseme.language import Language
 from polyseme.methods.learner import Learner
 
 HYBRID = "hybrid"
@@ -26,13 +29,23 @@ def learner_class(name: str) -> type[Learner]:
     return found
 
 
-def choose(methods: str | Sequence[str], preset: str, changes: Mapping[str, Any]) -> dict[str, Any]:
+def choose(
+    methods: str | Sequence[str],
+    preset: str,
+    changes: Mapping[str, Any],
+    language: Language,
+    encoder: str | PathLike[str] | None = None,
+) -> dict[str, Any]:
     """Each chosen method's settings. A key of `changes` is `method.setting`."""
     names = [methods] if isinstance(methods, str) else list(methods)
     for name in names or [""]:
         if name not in (HYBRID, *METHODS):
             raise InputError(f"unknown method {name!r}; choose {', '.join((HYBRID, *METHODS))}")
     presets = {n: learner_class(n).presets for n in METHODS if n in names or HYBRID in names}
+    if encoder is None and language.code != "en":
+        if "encoder" in names:
+            raise InputError("the embedded encoder reads only English; name another with --encoder")
+        presets.pop("encoder", None)
     offered = dict.fromkeys(name for own in presets.values() for name in own)
     if preset not in offered:
         raise InputError(f"unknown preset {preset!r}; choose {', '.join(offered)}")
@@ -47,6 +60,12 @@ def choose(methods: str | Sequence[str], preset: str, changes: Mapping[str, Any]
             raise InputError(f"unknown setting {key!r}; choose {', '.join(known)}")
         _check(key, value, presets[name], setting)
         chosen[name] = dataclasses.replace(chosen[name], **{setting: value})
+    if encoder is not None:
+        if "encoder" not in chosen:
+            raise InputError("only the encoder method, or the hybrid, uses an encoder")
+        # A saved model must find the folder from anywhere.
+        name = str(Path(encoder).resolve() if Path(encoder).is_dir() else encoder)
+        chosen["encoder"] = dataclasses.replace(chosen["encoder"], model=name)
     return chosen
 
 

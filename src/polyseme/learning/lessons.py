@@ -10,8 +10,8 @@ from typing import NamedTuple
 from polyseme.errors import InputError
 from polyseme.examples import Example
 from polyseme.inventory.vocabulary import TaughtWord, Vocabulary
-from polyseme.inventory.wordnet import WordNet
-from polyseme.text.tokens import spelling, tokenize
+from polyseme.language import Language
+from polyseme.text.tokens import spelling
 
 CONTEXT = 600
 """The characters kept on each side of a word."""
@@ -57,30 +57,33 @@ class Lesson:
         return described
 
 
-def make_lessons(examples: Iterable[Example], wordnet: WordNet) -> list[Lesson]:
+def make_lessons(examples: Iterable[Example], language: Language) -> list[Lesson]:
     by_word = defaultdict(list)
     for example in examples:
-        by_word[spelling(example.word)].append(example)
+        by_word[spelling(example.word, language.tokenize)].append(example)
     if not by_word:
         raise InputError("there are no examples to learn from")
     problems = [f"{e.origin}: {e.word!r} is not a word" for e in by_word.pop("", [])]
-    lessons = [_lesson(rows, wordnet, problems) for rows in by_word.values()]
+    lessons = [_lesson(rows, language, problems) for rows in by_word.values()]
     if problems:
         raise InputError.listing(problems, _PROBLEMS_SHOWN)
     return lessons
 
 
-def locate(example: Example, wordnet: WordNet) -> list[tuple[int, int]]:
+def locate(example: Example, language: Language) -> list[tuple[int, int]]:
     """Where the example's word is: at its offsets, or else wherever it is used."""
     if example.start is not None and example.end is not None:
-        if not any(tokenize(example.text[example.start : example.end])):
+        if not any(language.tokenize(example.text[example.start : example.end])):
             raise InputError(f"{example.origin}: there is no word at {example.start}-{example.end}")
         return [(example.start, example.end)]
-    tokens = list(tokenize(example.text))
-    for acronym in dict.fromkeys([example.word.isupper(), False]) if spelling(example.word) else ():
-        vocabulary = Vocabulary([TaughtWord(example.word, acronym=acronym)], wordnet)
-        if found := list(islice(vocabulary.matches(tokens), _MOST_USES_IN_A_ROW)):
-            return [(tokens[match.first].start, tokens[match.end - 1].end) for match in found]
+    if spelling(example.word, language.tokenize):
+        tokens = list(language.tokenize(example.text))
+        vocabulary = Vocabulary(
+            [TaughtWord(example.word, acronym=example.word.isupper())], language
+        )
+        for loosely in False, True:
+            if found := list(islice(vocabulary.matches(tokens, loosely), _MOST_USES_IN_A_ROW)):
+                return [(tokens[match.first].start, tokens[match.end - 1].end) for match in found]
     raise InputError(f"{example.origin}: {example.word!r} is not in its text")
 
 
@@ -89,7 +92,7 @@ def sense_id(name: str) -> str:
     return " ".join((name.rstrip(".") or name).casefold().split())
 
 
-def _lesson(rows: list[Example], wordnet: WordNet, problems: list[str]) -> Lesson:
+def _lesson(rows: list[Example], language: Language, problems: list[str]) -> Lesson:
     ((word, _),) = Counter(row.word for row in rows).most_common(1)
     # The commonest sense comes first, so that it wins ties.
     senses = [sense for sense, _ in Counter(sense_id(row.sense) for row in rows).most_common()]
@@ -107,7 +110,7 @@ def _lesson(rows: list[Example], wordnet: WordNet, problems: list[str]) -> Lesso
         if row.definition:
             definitions[sense_id(row.sense)][row.definition] = None
         try:
-            uses = [snippet(row.text, *span) for span in locate(row, wordnet)] if row.text else []
+            uses = [snippet(row.text, *span) for span in locate(row, language)] if row.text else []
         except InputError as error:
             problems.append(str(error))
             continue

@@ -2,12 +2,13 @@
 
 import numpy as np
 
+from polyseme.language import Language
 from polyseme.learning.lessons import Lesson
 from polyseme.methods.learner import Learner
 from polyseme.uses import Use, use_at
 
 
-def settle(lesson: Lesson, uses: list[Use], learner: Learner) -> None:
+def settle(lesson: Lesson, uses: list[Use], learner: Learner, language: Language) -> None:
     """Takes the use that is most like the sense's other examples and its definition.
 
     `uses`, which start with the examples, are kept in step, so that none is encoded again.
@@ -22,7 +23,7 @@ def settle(lesson: Lesson, uses: list[Use], learner: Learner) -> None:
     state = learner.fit(state, learner.describe(state, clear_uses), labels, lesson.descriptions())
     for i, others in list(lesson.other_uses.items()):
         rivals, sense = [lesson.examples[i], *others], lesson.labels[i]
-        rival_uses = [uses[i], *(use_at(*other) for other in others)]
+        rival_uses = [uses[i], *(use_at(*other, language.tokenize) for other in others)]
         scores, _ = learner.judge(state, learner.describe(state, rival_uses))
         if len(set(scores.argmax(axis=1))) == 1:
             del lesson.other_uses[i]

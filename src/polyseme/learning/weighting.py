@@ -11,7 +11,7 @@ from typing import NamedTuple
 import numpy as np
 
 from polyseme.embedded import EMBEDDED
-from polyseme.inventory.wordnet import WordNet
+from polyseme.language import English, Language
 from polyseme.learning.fitting import Trial
 from polyseme.learning.lessons import Lesson
 from polyseme.methods.learner import Learner
@@ -33,9 +33,10 @@ class Weighting(NamedTuple):
     doubts: dict[str, list[float]]
 
 
-def evidence(lesson: Lesson, wordnet: WordNet) -> np.ndarray:
+def evidence(lesson: Lesson, language: Language) -> np.ndarray:
     per_sense = len(lesson.examples) / len(lesson.taught.names)
-    unknown = lesson.taught.acronym or not wordnet.find(lesson.taught.word)
+    listed = isinstance(language, English) and language.wordnet.find(lesson.taught.word)
+    unknown = lesson.taught.acronym or not listed
     # Capped where the data that the coefficients were fitted on ends.
     amounts = np.log1p([min(per_sense, 50), min(len(lesson.unlabelled), 150) / 10])
     return np.array([1, *amounts, unknown], float)
@@ -50,7 +51,7 @@ def weigh(
     lessons: Sequence[Lesson],
     trials: Sequence[Trial],
     learners: Sequence[Learner],
-    wordnet: WordNet,
+    language: Language,
 ) -> list[Weighting]:
     fitted = json.loads((EMBEDDED / "learned_vote.json").read_text("utf-8"))
     names = [learner.name for learner in learners]
@@ -58,7 +59,7 @@ def weigh(
     coefficients = np.array(
         [fitted["hybrid" if len(names) > 1 else "alone"][name] for name in names]
     )
-    known = [evidence(lesson, wordnet) for lesson in lessons]
+    known = [evidence(lesson, language) for lesson in lessons]
     pairs = [np.exp(coefficients @ each) for each in known]  # (methods, 2) for each word
     common = _corrections(trials, pairs, _MODEL_SPREAD)
     weightings = []

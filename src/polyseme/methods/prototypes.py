@@ -37,6 +37,8 @@ class Settings:
     """The share of uses expected to have none of the taught senses. 0 never answers so."""
     penalty: float = 0.02
     """How firmly the boundary between senses keeps to the midpoint of their prototypes."""
+    model: str | None = None
+    """A Hugging Face encoder or its folder, in place of the embedded one."""
 
 
 @cache

@@ -8,15 +8,15 @@ from itertools import groupby
 from typing import Any
 
 from polyseme.text import function_words
-from polyseme.text.tokens import TITLES, Token, follows_initial, tokenize
+from polyseme.text.tokens import TITLES, Token, Tokenize, follows_initial, tokenize
 
 # The encoder was trained on whole sentences, packed to about 72 tokens and seldom over 100.
 PASSAGE_TOKENS = 72
 SENTENCE_TOKENS = 100
 
-_STOPS = frozenset([".", "!", "?", "...", "。"])
+_STOPS = frozenset([".", "!", "?", "...", "。", "।", "؟"])
 _CLOSERS = frozenset("\"')]")
-_PAUSES = frozenset([",", ";", ":", "--", "—", "–", "(", ")"])
+_PAUSES = frozenset([",", ";", ":", "--", "—", "–", "(", ")", "、", "،"])
 _CONJUNCTIONS = frozenset(
     "and but or then while whereas because although though when after before until so".split()
 )
@@ -90,10 +90,14 @@ class Passage:
         )
 
 
-def passages(text: str) -> Iterator[Passage]:
+def passages(text: str, tokenize: Tokenize = tokenize) -> Iterator[Passage]:
     """Every token of `text` is in exactly one passage."""
+    return pack(text, sentences(text, tokenize(text)))
+
+
+def pack(text: str, sentences: Iterable[list[Token]]) -> Iterator[Passage]:
     passage = Passage(text)
-    for sentence in sentences(text, tokenize(text)):
+    for sentence in sentences:
         if passage.tokens and len(passage.tokens) + len(sentence) > PASSAGE_TOKENS:
             yield passage
             passage = Passage(text)
@@ -112,7 +116,7 @@ def sentences(text: str, tokens: Iterable[Token]) -> Iterator[list[Token]]:
             gap = token.start - last.end
             if stopped and len(sentence) > 1 and follows_initial(sentence, len(sentence) - 1):
                 stopped = token.form in function_words.ALWAYS
-            if (stopped and (gap or token.text[0].isupper())) or (
+            if (stopped and (gap or _can_open(token.text[0]))) or (
                 gap and _BLANK_LINE.search(text, last.end, token.start)
             ):
                 yield sentence
@@ -129,6 +133,11 @@ def sentences(text: str, tokens: Iterable[Token]) -> Iterator[list[Token]]:
         stopped = token.form in _STOPS or (stopped and token.form in _CLOSERS)
     if sentence:
         yield sentence
+
+
+def _can_open(character: str) -> bool:
+    """A capital, or a letter of a script that has none."""
+    return character.isalpha() and not character.islower()
 
 
 def _break_strength(text: str, tokens: list[Token], position: int) -> int:

@@ -2,7 +2,7 @@
 
 import re
 import unicodedata
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from functools import lru_cache
 from typing import NamedTuple
 
@@ -53,6 +53,9 @@ class Token(NamedTuple):
     """`text` in lower case, without accents, and with plain quotes and hyphens."""
 
 
+Tokenize = Callable[[str], Iterator[Token]]
+
+
 @lru_cache(maxsize=1 << 16)
 def fold(text: str) -> str:
     if text in ("``", "''"):
@@ -73,7 +76,7 @@ def follows_initial(tokens: Sequence[Token], position: int) -> bool:
     return tokens[position].form == "." and len(before) == 1 and before.isupper()
 
 
-def spelling(text: str) -> str:
+def spelling(text: str, tokenize: Tokenize = tokenize) -> str:
     """The key under which "Hot-Dog", "hot_dog" and "hot dog" meet, as do "Mr." and "mr"."""
     forms = (token.form.rstrip(".") for token in tokenize(text) if token.form not in CONNECTORS)
     return " ".join(filter(None, forms))

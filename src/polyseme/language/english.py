@@ -1,12 +1,12 @@
-"""Reduces running text to the terms that the count-based methods work with."""
+"""English, whose lemmas come from WordNet."""
 
 import re
+from collections.abc import Iterator, Sequence
 from functools import lru_cache
-from typing import Protocol
 
 from polyseme.inventory.wordnet import WordNet
 from polyseme.text import function_words
-from polyseme.text.tokens import fold
+from polyseme.text.tokens import Token, fold, tokenize
 
 _WORD = re.compile(r"[^\W_](?:[^\W_]|[\u0300-\u036f\u00ad])*")
 # The last are what apostrophes leave of contractions.
@@ -16,21 +16,36 @@ _STOP_WORDS = (function_words.ALWAYS | function_words.SOMETIMES).union(
 )
 
 
-class Language(Protocol):
-    def terms(self, text: str) -> list[str]:
-        """One for each word, in order: a content word's lemma, or "" for any other word."""
-        ...
-
-
 class English:
     """A form gets one lemma whatever its context, which is fast enough for a whole corpus."""
+
+    code = "en"
 
     def __init__(self, wordnet: WordNet) -> None:
         self.wordnet = wordnet
         self._term = lru_cache(1 << 18)(self._find_term)
 
+    def tokenize(self, text: str) -> Iterator[Token]:
+        return tokenize(text)
+
     def terms(self, text: str) -> list[str]:
         return list(map(self._term, _WORD.findall(text)))
+
+    def stems(self, form: str) -> tuple[str, ...]:
+        word = form.rstrip(".")
+        stems = [word]
+        for base, pos in self.wordnet.base_forms(word):
+            listed = {entry.pos for entry in self.wordnet.entries(base)}
+            # A word that WordNet lacks inflects as a noun or a verb, unless that spells another.
+            if pos in listed or (pos in "nv" and not self.wordnet.analyses([word])):
+                stems.append(base)
+        return tuple(dict.fromkeys(stems))
+
+    def is_word(self, tokens: Sequence[Token], first: int, end: int) -> bool:
+        return True
+
+    def is_foreign(self, sentence: Sequence[Token]) -> bool:
+        return False
 
     def _find_term(self, word: str) -> str:
         form = fold(word)
