@@ -1,7 +1,7 @@
 """Learning a user's senses, with the ablation: `python -m benchmarks.own_senses DATA [TASK]...`.
 
 It reads the members' opinions from inside one hybrid, which gives each member's own answers and
-the vote without it. `polyseme evaluate --model` gives the same figure for the hybrid.
+the vote without it.
 """
 
 import random
@@ -48,16 +48,17 @@ def draw(sample: samples.Sample, shots: int, seed: int) -> Split:
     return Split(train, test, [example.text for example in test])
 
 
+def acronym_splits(sample: samples.Sample) -> Iterator[Split]:
+    """The set's parts share no acronym, so examples and tests both come from one."""
+    sample = {w: rows for w, rows in sample.items() if len({sense_id(r.sense) for r in rows}) > 1}
+    return (draw(sample, 3, seed)._replace(corpus=None) for seed in range(5))
+
+
 def splits(data: Path, task: str) -> Iterator[Split]:
     if task == "twa":
         yield from (draw(samples.twa(data), 6, seed) for seed in range(3))
     elif task == "acronyms":
-        # Its two parts share no acronym, so examples and tests both come from "dev".
-        sample = samples.acronyms(data, "dev")
-        sample = {
-            w: rows for w, rows in sample.items() if len({sense_id(r.sense) for r in rows}) > 1
-        }
-        yield from (draw(sample, 3, seed)._replace(corpus=None) for seed in range(5))
+        yield from acronym_splits(samples.acronyms(data, "dev"))
     elif task == "coarse-all":
         yield Split(flat(samples.coarse(data, "train")), flat(samples.coarse(data, "test")))
     else:

@@ -134,7 +134,7 @@ def _task(
     senses = labels[taught].max() + 1
     rest = order[~np.isin(order, taught)]
     unlabelled, tested = (
-        (rest[len(rest) // 3 :], rest[: len(rest) // 3 + 1])
+        (rest[len(rest) // 3 + 1 :], rest[: len(rest) // 3 + 1])
         if with_corpus
         else (rest[:0], rest[:40])
     )
@@ -237,6 +237,7 @@ def build_vote(masc: Path, out: Path = EMBEDDED / "learned_vote.json") -> None:
     methods = list(range(len(METHODS)))
     fitted = {
         "hybrid": fit_weights(closed, methods),
+        "no encoder": fit_weights(closed, methods[1:]),
         "alone": {name: rows for i in methods for name, rows in fit_weights(closed, [i]).items()},
         "doubt": fit_doubt(everything),
     }

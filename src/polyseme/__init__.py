@@ -3,7 +3,7 @@
 from os import PathLike
 from pathlib import Path
 
-from polyseme.errors import InputError, ModelError, PolysemeError
+from polyseme.errors import InputError, LanguageWarning, ModelError, PolysemeError
 from polyseme.inventory.sense import Sense
 from polyseme.learning.learn import learn
 from polyseme.learning.learned import LearnedTagger
@@ -17,6 +17,7 @@ __all__ = [
     "Ballot",
     "Document",
     "InputError",
+    "LanguageWarning",
     "LearnedTagger",
     "ModelError",
     "PolysemeError",

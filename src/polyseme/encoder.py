@@ -1,5 +1,6 @@
 """Runs the small transformer that gives each word a vector in its context."""
 
+from abc import ABC, abstractmethod
 from functools import lru_cache
 from itertools import accumulate, chain
 from pathlib import Path
@@ -37,18 +38,18 @@ class Encoding:
     Each method takes spans as an array of shape (spans, 2): first token and end, exclusive.
     """
 
-    def __init__(self, heads: np.ndarray, bounds: np.ndarray) -> None:
-        self._sums = heads.cumsum(axis=0)[bounds]  # [CLS] is piece 0, so it cancels out
+    def __init__(self, heads: np.ndarray, bounds: np.ndarray, dimensions: int = DIMENSIONS) -> None:
+        sums = heads.cumsum(axis=0)[bounds]  # [CLS] is piece 0, so it cancels out
+        self._vectors, self._classes = sums[:, :dimensions], sums[:, dimensions:]
         self._bounds = bounds
 
     def vectors(self, spans: np.ndarray) -> np.ndarray:
         """Unit vectors in the space of the sense vectors."""
-        sums = self._sums[spans[:, 1], :DIMENSIONS] - self._sums[spans[:, 0], :DIMENSIONS]
-        return unit(sums)
+        return unit(self._vectors[spans[:, 1]] - self._vectors[spans[:, 0]])
 
     def classes(self, spans: np.ndarray) -> np.ndarray:
         """The log probability of each of CLASSES."""
-        sums = self._sums[spans[:, 1], DIMENSIONS:] - self._sums[spans[:, 0], DIMENSIONS:]
+        sums = self._classes[spans[:, 1]] - self._classes[spans[:, 0]]
         logits = sums / np.diff(self._bounds[spans]).astype(np.float32)
         result: np.ndarray = logits - np.logaddexp.reduce(logits, axis=1, keepdims=True)
         return result
@@ -66,7 +67,26 @@ def cosines(left: np.ndarray, right: np.ndarray) -> np.ndarray:
     return result
 
 
-class Encoder:
+class Reader(ABC):
+    """An encoder of passages."""
+
+    dimensions: int
+
+    def read(self, passage: Passage, start: int = 0, stop: int | None = None) -> Encoding:
+        """The encoding of a passage, or of a part on its own; computed once however many ask."""
+        key = self, start, stop or len(passage.tokens)
+        if key not in passage.cache:
+            passage.cache[key] = self._read(passage, *key[1:])
+        encoding: Encoding = passage.cache[key]
+        return encoding
+
+    @abstractmethod
+    def _read(self, passage: Passage, start: int, stop: int) -> Encoding: ...
+
+
+class Encoder(Reader):
+    dimensions = DIMENSIONS
+
     def __init__(self, folder: Path) -> None:
         from tokenizers import Tokenizer
 
@@ -75,14 +95,9 @@ class Encoder:
         self._first, self._last = self._tokenizer.encode("").ids
         self._pieces = lru_cache(1 << 16)(self._split)
 
-    def read(self, passage: Passage, start: int = 0, stop: int | None = None) -> Encoding:
-        """The encoding of a passage, or of a part on its own; computed once however many ask."""
-        key = self, start, stop or len(passage.tokens)
-        if key not in passage.cache:
-            forms = [token.form for token in passage.tokens[start:stop]]
-            passage.cache[key] = self.encode(forms, passage.capitals()[start:stop])
-        encoding: Encoding = passage.cache[key]
-        return encoding
+    def _read(self, passage: Passage, start: int, stop: int) -> Encoding:
+        forms = [token.form for token in passage.tokens[start:stop]]
+        return self.encode(forms, passage.capitals()[start:stop])
 
     def encode(self, forms: list[str], capitals: list[bool]) -> Encoding:
         # One sequence a call: dynamic quantisation takes its scale from the whole batch, so a

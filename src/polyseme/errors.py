@@ -17,5 +17,9 @@ class InputError(PolysemeError, ValueError):
         return cls("\n".join(problems[:shown] + [f"and {more:,} more"] * (more > 0)))
 
 
+class LanguageWarning(UserWarning):
+    """Some text was left untagged, because it is not in the model's language."""
+
+
 class ModelError(PolysemeError):
     """A model cannot be opened."""

@@ -1,5 +1,6 @@
 """The one pipeline: passages, then occurrences, then the methods' opinions, then the vote."""
 
+import warnings
 from collections import deque
 from collections.abc import Iterable, Iterator, Mapping
 from functools import partial
@@ -7,7 +8,7 @@ from itertools import chain, takewhile
 from typing import Any, NamedTuple
 
 from polyseme.deciding import Options, decide
-from polyseme.errors import InputError
+from polyseme.errors import InputError, LanguageWarning
 from polyseme.inventory.sense import Sense
 from polyseme.language import Language
 from polyseme.model import Model
@@ -16,6 +17,7 @@ from polyseme.results import Document, Target, Word, read_target
 from polyseme.text.passages import Passage, passages
 
 DEFAULT_TOP = 3
+_FOREIGN = "the text is not English"
 
 
 class _Job(NamedTuple):
@@ -25,7 +27,10 @@ class _Job(NamedTuple):
     targets: list[Target] | None = None
 
 
-_Done = tuple[Document, list[tuple[Target, Word]] | None]
+class _Done(NamedTuple):
+    document: Document
+    words: list[tuple[Target, Word]] | None
+    foreign: list[tuple[int, int]]
 
 
 class Tagger:
@@ -94,12 +99,41 @@ class Tagger:
         self, documents: Iterable[Document], options: Options, workers: int
     ) -> Iterator[tuple[Document, Iterator[Word]]]:
         jobs = chain.from_iterable(map(partial(_jobs, self._model.language), documents))
-        return _by_document(ordered_map(partial(self._run, options), jobs, workers))
+        return _by_document(_warning(ordered_map(partial(self._run, options), jobs, workers)))
 
     def _run(self, options: Options, job: _Job) -> _Done:
         if job.passage is None:
-            return job.document, None
-        return job.document, list(decide(self._model, job.passage, job.targets, options))
+            return _Done(job.document, None, [])
+        foreign = self.language.foreign(job.passage)
+        if len(foreign) == len(job.passage.sentence_starts):
+            words = []
+        else:
+            words = list(decide(self._model, job.passage, job.targets, options))
+        if foreign:
+            words = [pair for pair in words if not _within(pair[0], foreign)]
+            text, unread = job.document.text, (t for t in job.targets or () if _within(t, foreign))
+            words += [(target, _abstention(text, target, _FOREIGN)) for target in unread]
+        return _Done(job.document, words, foreign)
+
+
+def _within(target: Target, spans: list[tuple[int, int]]) -> bool:
+    return any(start <= target.start < end for start, end in spans)
+
+
+def _warning(done: Iterator[_Done]) -> Iterator[_Done]:
+    """Warns of the first foreign sentence: a corpus could have millions."""
+    for each in done:
+        if each.foreign:
+            start, end = max(each.foreign, key=lambda span: span[1] - span[0])
+            example = each.document.text[start : min(end, start + 60)]
+            message = (
+                f"sentences that are not English get no senses, such as {example!r}; "
+                "for another language, use learn or induce with --language"
+            )
+            warnings.warn(message, LanguageWarning, stacklevel=1)
+            yield from chain([each], done)
+            return
+        yield each
 
 
 def _jobs(language: Language, document: Document) -> Iterator[_Job]:
@@ -120,8 +154,10 @@ def _jobs(language: Language, document: Document) -> Iterator[_Job]:
 
 def _by_document(done: Iterator[_Done]) -> Iterator[tuple[Document, Iterator[Word]]]:
     for first in done:
-        document = first[0]
-        batches = takewhile(lambda batch: batch is not None, (b for _, b in chain([first], done)))
+        document = first.document
+        batches = takewhile(
+            lambda batch: batch is not None, (d.words for d in chain([first], done))
+        )
         pairs = (pair for batch in batches for pair in batch or ())
         if document.targets is None:
             unread: deque[tuple[Target, Word]] = deque()
@@ -142,4 +178,10 @@ def _unknown(text: str, at: Target) -> Word:
     reason = f"no senses for {at.lemma or word!r:.80}" + (f" with pos {at.pos}" if at.pos else "")
     if not word.strip():
         reason = "the target is blank"
-    return Word(at.start, at.end, word, at.lemma, at.pos, None, 0.0, reason=reason)
+    return _abstention(text, at, reason)
+
+
+def _abstention(text: str, at: Target, reason: str) -> Word:
+    return Word(
+        at.start, at.end, text[at.start : at.end], at.lemma, at.pos, None, 0.0, reason=reason
+    )

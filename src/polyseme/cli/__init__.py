@@ -2,6 +2,7 @@
 
 import gc
 import sys
+import warnings
 from typing import Annotated
 
 import typer
@@ -41,6 +42,7 @@ def _options(
 
 def main() -> None:
     gc.set_threshold(100_000)  # tagging makes no cycles, and fills caches that are slow to scan
+    warnings.formatwarning = lambda message, *_: f"polyseme: warning: {message}\n"  # type: ignore[assignment]
     try:
         app(prog_name="polyseme")
     except PolysemeError as error:

@@ -10,6 +10,7 @@ from typing import Any
 
 from polyseme.errors import InputError
 from polyseme.examples import Example
+from polyseme.formats.conllu import labelled_words, read_sentences
 from polyseme.formats.tables import WORKBOOKS, Row, read_rows, read_text
 
 _COLUMNS = ("word", "sense", "text", "start", "end", "definition")
@@ -22,11 +23,14 @@ Found = Iterator[Example | InputError]
 
 
 def read_examples(path: Path) -> list[Example]:
-    """The examples of a CSV, TSV, xlsx or JSON Lines file of at most 256 MB.
+    """The examples of a CSV, TSV, xlsx, JSON Lines or CoNLL-U file of at most 256 MB.
 
     A cell of a CSV file can have 131,072 characters. One error names the bad rows together.
     """
-    found = list(_from_json_lines(path) if _is_json(path) else _from_table(path))
+    if path.suffix.lower() == ".conllu":
+        found = list(_from_conllu(path))
+    else:
+        found = list(_from_json_lines(path) if _is_json(path) else _from_table(path))
     if problems := [str(item) for item in found if isinstance(item, InputError)]:
         raise InputError.listing(problems, _PROBLEMS_SHOWN)
     if not found:
@@ -126,6 +130,11 @@ def _span(start: str, end: str, text: str) -> tuple[int, int]:
             "(any space before the text counts too)"
         )
     return low, high
+
+
+def _from_conllu(path: Path) -> Found:
+    lines = enumerate(io.StringIO(read_text(path), newline=None), 1)
+    return labelled_words(read_sentences(lines, str(path)), str(path))
 
 
 def _is_json(path: Path) -> bool:

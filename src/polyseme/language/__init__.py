@@ -14,6 +14,7 @@ def open_language(code: str = "en") -> Language:
     code = re.split("[-_]", code.strip().lower())[0]
     if code == "en":
         return English(open_wordnet())
-    from polyseme.language.others import Chinese, Spaced
+    from polyseme.language.chinese import Chinese
+    from polyseme.language.spaced import Spaced
 
     return Chinese() if code == "zh" else Spaced(code)

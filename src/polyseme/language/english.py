@@ -5,7 +5,9 @@ from collections.abc import Iterator, Sequence
 from functools import lru_cache
 
 from polyseme.inventory.wordnet import WordNet
+from polyseme.language.recognition import Recogniser
 from polyseme.text import function_words
+from polyseme.text.passages import Passage
 from polyseme.text.tokens import Token, fold, tokenize
 
 _WORD = re.compile(r"[^\W_](?:[^\W_]|[\u0300-\u036f\u00ad])*")
@@ -23,6 +25,7 @@ class English:
 
     def __init__(self, wordnet: WordNet) -> None:
         self.wordnet = wordnet
+        self._recogniser = Recogniser(wordnet)
         self._term = lru_cache(1 << 18)(self._find_term)
 
     def tokenize(self, text: str) -> Iterator[Token]:
@@ -41,11 +44,14 @@ class English:
                 stems.append(base)
         return tuple(dict.fromkeys(stems))
 
+    def cues(self, before: str, after: str) -> set[str]:
+        return set()
+
     def is_word(self, tokens: Sequence[Token], first: int, end: int) -> bool:
         return True
 
-    def is_foreign(self, sentence: Sequence[Token]) -> bool:
-        return False
+    def foreign(self, passage: Passage) -> list[tuple[int, int]]:
+        return self._recogniser.foreign(passage)
 
     def _find_term(self, word: str) -> str:
         form = fold(word)

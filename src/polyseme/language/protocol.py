@@ -3,6 +3,7 @@
 from collections.abc import Iterator, Sequence
 from typing import Protocol
 
+from polyseme.text.passages import Passage
 from polyseme.text.tokens import Token
 
 
@@ -20,10 +21,14 @@ class Language(Protocol):
         """A token's form, then its base forms: "banks" is "bank", and "banker" is not."""
         ...
 
+    def cues(self, before: str, after: str) -> set[str]:
+        """Signs of a word's sense in the text beside it, which tokens and terms do not give."""
+        ...
+
     def is_word(self, tokens: Sequence[Token], first: int, end: int) -> bool:
         """Whether those tokens are a word there, and no accident of their neighbours."""
         ...
 
-    def is_foreign(self, sentence: Sequence[Token]) -> bool:
-        """Whether a sentence is plainly in another language."""
+    def foreign(self, passage: Passage) -> list[tuple[int, int]]:
+        """The offsets of the sentences that are plainly in another language."""
         ...

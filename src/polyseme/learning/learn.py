@@ -38,6 +38,10 @@ def learn(
     chosen = choose(method, preset, settings or {}, tongue, encoder)
     if thesaurus and "semantic-space" not in chosen:
         raise InputError("only the semantic-space method, or the hybrid, uses a thesaurus")
+    if not thesaurus and tongue.code != "en":
+        if "semantic-space" in ([method] if isinstance(method, str) else method):
+            raise InputError("the embedded thesaurus is English; give another with --thesaurus")
+        chosen.pop("semantic-space", None)
     if isinstance(examples, str | PathLike):
         rows = read_examples(Path(examples))
     else:

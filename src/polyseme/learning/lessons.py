@@ -11,6 +11,7 @@ from polyseme.errors import InputError
 from polyseme.examples import Example
 from polyseme.inventory.vocabulary import TaughtWord, Vocabulary
 from polyseme.language import Language
+from polyseme.text.passages import passages
 from polyseme.text.tokens import spelling
 
 CONTEXT = 600
@@ -63,6 +64,7 @@ def make_lessons(examples: Iterable[Example], language: Language) -> list[Lesson
         by_word[spelling(example.word, language.tokenize)].append(example)
     if not by_word:
         raise InputError("there are no examples to learn from")
+    _check_language([row for rows in by_word.values() for row in rows if row.text], language)
     problems = [f"{e.origin}: {e.word!r} is not a word" for e in by_word.pop("", [])]
     lessons = [_lesson(rows, language, problems) for rows in by_word.values()]
     if problems:
@@ -90,6 +92,17 @@ def locate(example: Example, language: Language) -> list[tuple[int, int]]:
 def sense_id(name: str) -> str:
     """Names that differ only in letter case, spacing or a final full stop are one sense."""
     return " ".join((name.rstrip(".") or name).casefold().split())
+
+
+def _check_language(rows: list[Example], language: Language) -> None:
+    sample = rows[:: len(rows) // 20 + 1]
+    firsts = ((row, next(passages(row.text, language.tokenize), None)) for row in sample)
+    foreign = [row for row, passage in firsts if passage and language.foreign(passage)]
+    if len(foreign) > len(sample) / 2:
+        raise InputError(
+            f"{foreign[0].origin}: these examples are not English; "
+            "name their language with --language, such as zh or es"
+        )
 
 
 def _lesson(rows: list[Example], language: Language, problems: list[str]) -> Lesson:

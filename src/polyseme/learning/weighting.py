@@ -55,10 +55,12 @@ def weigh(
 ) -> list[Weighting]:
     fitted = json.loads((EMBEDDED / "learned_vote.json").read_text("utf-8"))
     names = [learner.name for learner in learners]
-    doubters = [learner for learner in learners if learner.name in fitted["doubt"]]
-    coefficients = np.array(
-        [fitted["hybrid" if len(names) > 1 else "alone"][name] for name in names]
-    )
+    # How near a sense's uses lie is known only for the embedded encoder.
+    doubters = [
+        each for each in learners if each.name in fitted["doubt"] and not each.settings.model
+    ]
+    company = "alone" if len(names) == 1 else "hybrid" if "encoder" in names else "no encoder"
+    coefficients = np.array([fitted[company][name] for name in names])
     known = [evidence(lesson, language) for lesson in lessons]
     pairs = [np.exp(coefficients @ each) for each in known]  # (methods, 2) for each word
     common = _corrections(trials, pairs, _MODEL_SPREAD)

@@ -99,5 +99,6 @@ class CollocationLearner:
             features |= {" ".join([*left[-count:], "_"]), " ".join(["_", *right[:count]])}
         if use.passage.cases[first] is not Case.UNKNOWN and first not in use.passage.openers():
             features.add(f"({use.passage.cases[first].name.lower()})")
-        around = f"{use.before(self.settings.window)} {use.after(self.settings.window)}"
-        return features.union(filter(None, self._language.terms(around)))
+        before, after = use.before(self.settings.window), use.after(self.settings.window)
+        terms = self._language.terms(f"{before}\n{after}")
+        return features.union(filter(None, terms), self._language.cues(before, after))

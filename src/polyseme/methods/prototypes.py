@@ -8,15 +8,16 @@ from typing import Any, ClassVar, Self
 import numpy as np
 
 from polyseme.embedded import EMBEDDED
-from polyseme.encoder import DIMENSIONS, Encoder, cosines, unit
+from polyseme.encoder import Encoder, Reader, cosines, unit
+from polyseme.errors import ModelError
+from polyseme.hub_encoder import HubEncoder
 from polyseme.language import Language
 from polyseme.methods.learner import UNLABELLED, Sources, State
 from polyseme.methods.linear import fit_softmax, softmax
 from polyseme.methods.protocol import Opinion
 from polyseme.parallel import default_workers, ordered_map
-from polyseme.text.passages import SENTENCE_TOKENS
+from polyseme.text.passages import SENTENCE_TOKENS, Case, Passage
 from polyseme.text.repeats import Repeats
-from polyseme.text.tokens import tokenize
 from polyseme.uses import Use
 
 _SHARPNESS = 30.0  # logits for each unit of cosine
@@ -42,8 +43,8 @@ class Settings:
 
 
 @cache
-def _encoder() -> Encoder:
-    return Encoder(EMBEDDED / "encoder")
+def _encoder(model: str | None) -> Reader:
+    return Encoder(EMBEDDED / "encoder") if model is None else HubEncoder(model)
 
 
 class EncoderLearner:
@@ -52,9 +53,17 @@ class EncoderLearner:
 
     def __init__(self, settings: Settings, language: Language, shared: State) -> None:
         self.settings, self._language, self.shared = settings, language, shared
-        self._encoder = _encoder()
+        self._encoder = _encoder(settings.model)
         self._defined = lru_cache(1 << 12)(self._definition_vector)
         self._stems = lru_cache(1 << 16)(lambda form: frozenset(filter(None, language.terms(form))))
+        if settings.model:
+            # Vectors mean nothing to another encoder, and a name or a folder can come to hold one.
+            probe = self._defined("1 a")
+            saved = shared.setdefault("probe", probe)
+            if saved.shape != probe.shape or cosines(saved, probe) < 0.999:
+                raise ModelError(
+                    f"the encoder {settings.model!r} has changed; learn the model again"
+                )
 
     @classmethod
     def create(cls, settings: Settings, language: Language, sources: Sources) -> Self:
@@ -68,7 +77,7 @@ class EncoderLearner:
 
     def describe(self, state: State, uses: Sequence[Use]) -> np.ndarray:
         vectors = ordered_map(self._vector, uses, default_workers() if len(uses) > 1 else 1)
-        return np.array(list(vectors), np.float32).reshape(-1, 2 * DIMENSIONS)
+        return np.array(list(vectors), np.float32).reshape(-1, 2 * self._encoder.dimensions)
 
     def fit(
         self, state: State, rows: np.ndarray, labels: np.ndarray, definitions: Sequence[str]
@@ -144,11 +153,12 @@ class EncoderLearner:
         return self._joined(word, around)
 
     def _definition_vector(self, definition: str) -> np.ndarray:
-        forms = [token.form for token in tokenize(definition)][:SENTENCE_TOKENS]
-        if not forms:
-            return np.zeros(2 * DIMENSIONS)
-        encoding = self._encoder.encode(forms, [False] * len(forms))
-        (vector,) = encoding.vectors(np.array([[0, len(forms)]]))
+        tokens = list(self._language.tokenize(definition))[:SENTENCE_TOKENS]
+        if not tokens:
+            return np.zeros(2 * self._encoder.dimensions)
+        # The embedded encoder learned to read definitions without capitals.
+        passage = Passage(definition, tokens, [Case.LOWER] * len(tokens), [0])
+        (vector,) = self._encoder.read(passage).vectors(np.array([[0, len(tokens)]]))
         return self._joined(vector, vector)
 
     def _joined(self, word: np.ndarray, around: np.ndarray) -> np.ndarray:

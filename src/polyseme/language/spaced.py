@@ -1,9 +1,8 @@
-"""Languages other than English, from simplemma's lemmas, Stopwords ISO and jieba's segments."""
+"""Languages written with spaces, from simplemma's lemmas and Stopwords ISO's lists."""
 
 import unicodedata
 from collections.abc import Iterator, Sequence
 from functools import lru_cache
-from itertools import accumulate
 
 import regex
 import stopwordsiso
@@ -11,7 +10,7 @@ from simplemma import lemmatize
 from simplemma.strategies.dictionaries.dictionary_factory import SUPPORTED_LANGUAGES
 
 from polyseme.errors import InputError
-from polyseme.extras import require
+from polyseme.text.passages import Passage
 from polyseme.text.tokens import Token
 
 # A Chinese character is a token, so that a user's word need not be one of the segmenter's.
@@ -20,7 +19,6 @@ _TOKEN = regex.compile(
 )
 _UNSPACED = {"ja", "th"}
 _LONGEST_TERM = 40
-_SEGMENTER_REACH = 8  # characters on each side that can bear on a boundary
 
 
 def _codes() -> frozenset[str]:
@@ -35,7 +33,7 @@ def _fold(text: str) -> str:
 
 
 class Spaced:
-    """A language written with spaces. It can lack lemmas or stop words."""
+    """Some have lemmas and no stop words, or the reverse."""
 
     def __init__(self, code: str) -> None:
         if code not in _codes():
@@ -59,11 +57,14 @@ class Spaced:
         lemmas = (_fold(lemmatize(each, self._lemmas)) for each in (form, form.capitalize()))
         return tuple(dict.fromkeys([form, *lemmas]))
 
+    def cues(self, before: str, after: str) -> set[str]:
+        return set()
+
     def is_word(self, tokens: Sequence[Token], first: int, end: int) -> bool:
         return True
 
-    def is_foreign(self, sentence: Sequence[Token]) -> bool:
-        return False
+    def foreign(self, passage: Passage) -> list[tuple[int, int]]:
+        return []
 
     def _words(self, text: str) -> list[str]:
         words: list[str] = _TOKEN.findall(text)
@@ -74,30 +75,3 @@ class Spaced:
         if form in self._stop_words or not form[:1].isalpha() or len(form) >= _LONGEST_TERM:
             return ""
         return self.stems(form)[:2][-1]
-
-
-class Chinese(Spaced):
-    def __init__(self) -> None:
-        super().__init__("zh")
-        self._cut = require("rjieba", "zh").cut
-
-    def is_word(self, tokens: Sequence[Token], first: int, end: int) -> bool:
-        """中医 is a word in 看中医 and in 中医学院, but not in 其中医生. 本 is none in 日本."""
-        start = max(first - _SEGMENTER_REACH, 0)
-        near = tokens[start : end + _SEGMENTER_REACH]
-        # Spaces that the writer put in are boundaries too.
-        parts = [
-            t.text + " " * (u.start > t.end)
-            for t, u in zip(near, [*near[1:], near[-1]], strict=True)
-        ]
-        left = len("".join(parts[: first - start]))
-        right = len("".join(parts[: end - start]).rstrip())
-        bounds = {0, *accumulate(map(len, self._words("".join(parts))))}
-        if left in bounds and right in bounds:
-            return True
-        opens_or_closes = left in bounds or right in bounds
-        return right - left > 1 and opens_or_closes and bounds.isdisjoint(range(left + 1, right))
-
-    def _words(self, text: str) -> list[str]:
-        words: list[str] = self._cut(text.encode(errors="replace").decode())
-        return words
