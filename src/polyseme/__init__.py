@@ -4,9 +4,12 @@ from os import PathLike
 from pathlib import Path
 
 from polyseme.errors import InputError, LanguageWarning, ModelError, PolysemeError
+from polyseme.induction.clusters import Cluster
+from polyseme.induction.induce import induce
+from polyseme.induction.induced import InducedTagger
 from polyseme.inventory.sense import Sense
 from polyseme.learning.learn import learn
-from polyseme.learning.learned import LearnedTagger
+from polyseme.learning.learned import LearnedTagger, read_model
 from polyseme.model import open_model
 from polyseme.results import Alternative, Ballot, Document, Target, Word
 from polyseme.tagger import Tagger
@@ -15,7 +18,9 @@ __version__ = "0.1.0"
 __all__ = [
     "Alternative",
     "Ballot",
+    "Cluster",
     "Document",
+    "InducedTagger",
     "InputError",
     "LanguageWarning",
     "LearnedTagger",
@@ -26,6 +31,7 @@ __all__ = [
     "Target",
     "Word",
     "__version__",
+    "induce",
     "learn",
     "load",
 ]
@@ -38,4 +44,5 @@ def load(model: str | PathLike[str] | None = None, *, workers: int | None = None
     """
     if model is None:
         return Tagger(open_model(), workers)
-    return LearnedTagger.open(Path(model), workers)
+    saved = read_model(Path(model))
+    return (InducedTagger if "survey" in saved.manifest else LearnedTagger).restore(saved, workers)

@@ -8,7 +8,7 @@ from typing import Annotated
 import typer
 
 from polyseme import __version__
-from polyseme.cli import download, evaluate, learn, senses, tag
+from polyseme.cli import clusters, download, evaluate, induce, learn, senses, tag
 from polyseme.errors import PolysemeError
 
 app = typer.Typer(
@@ -21,7 +21,9 @@ app = typer.Typer(
 app.command()(tag.tag)
 app.command()(senses.senses)
 app.command()(learn.learn)
+app.command()(induce.induce)
 app.command()(evaluate.evaluate)
+app.add_typer(clusters.app, name="clusters")
 app.add_typer(download.app, name="download")
 
 

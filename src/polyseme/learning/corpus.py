@@ -5,8 +5,10 @@ import random
 import re
 from collections.abc import Callable, Iterable, Iterator
 from functools import lru_cache
+from itertools import chain, islice
 from os import PathLike
 from pathlib import Path
+from typing import Generic, TypeVar
 
 from polyseme.errors import InputError
 from polyseme.formats.documents import find_files, read_documents
@@ -14,32 +16,59 @@ from polyseme.inventory.vocabulary import Vocabulary
 from polyseme.learning.lessons import Snippet, snippet
 
 AnyPath = str | PathLike[str]
+Corpus = AnyPath | Iterable[AnyPath]
+"""A file or folder, or texts (`str`) and files (`Path`)."""
+T = TypeVar("T")
 
-_USES_PER_WORD = 1500
+USES_PER_WORD = 1500
 _USES_IN_ALL = 50_000
 _LONGEST_TERM = 120
+_PARTS_GLANCED_AT = 100
 _CHUNK = re.compile(r"[^\s。]+")
 # A line that ends a sentence is often a record of its own, whose neighbours are no context for it.
-_BREAK = re.compile(r"(?<=[.!?\"”'])[^\S\n]*+\n|\n[^\S\n]*+\n")
+BREAK = re.compile(r"(?<=[.!?。！？\"”'])[^\S\n]*+\n|\n[^\S\n]*+\n")
 
 
-def corpus_reader(corpus: AnyPath | Iterable[AnyPath]) -> Callable[[], Iterator[str]]:
-    """Several methods read the corpus, so whatever can be read only once is kept in memory."""
+class Reservoir(Generic[T]):
+    """A seeded and uniform sample of a stream (Vitter's algorithm R)."""
+
+    def __init__(self, room: int) -> None:
+        self.items: list[T] = []
+        self.seen = 0
+        self._room, self._draw = room, random.Random(0)
+
+    def add(self, item: T) -> None:
+        self.seen += 1
+        if self.seen <= self._room:
+            self.items.append(item)
+        elif (slot := self._draw.randrange(self.seen)) < self._room:
+            self.items[slot] = item
+
+
+def corpus_parts(corpus: Corpus) -> Iterator[str | Path]:
+    """Its texts and files, lazily."""
     # Unlike pathlib, os.path takes any text without raising.
     if isinstance(corpus, str) and not os.path.exists(corpus) and " " in corpus:  # noqa: PTH110
         raise InputError(f"{corpus!r:.60} is no file or folder; put texts in a list")
-    given = [Path(corpus)] if isinstance(corpus, str | PathLike) else list(corpus)
-    if given and all(isinstance(part, str) and os.path.exists(part) for part in given):  # noqa: PTH110
+    given = iter([Path(corpus)] if isinstance(corpus, str | PathLike) else corpus)
+    head = list(islice(given, _PARTS_GLANCED_AT))
+    if head and all(isinstance(part, str) and os.path.exists(part) for part in head):  # noqa: PTH110
         raise InputError("in a list, a string is a text; give files as pathlib.Path")
-    parts: list[str | Path] = []
-    for part in given:
+    for part in chain(head, given):
         if isinstance(part, str):
-            parts.append(part)
-        elif not isinstance(part, PathLike):
-            raise InputError(f"a corpus holds texts and paths, not {type(part).__name__}")
+            yield part
+        elif isinstance(part, PathLike):
+            yield from find_files([Path(part)])
         else:
-            for file in find_files([Path(part)]):
-                parts += [file] if file.is_file() else [d.text for d in read_documents([file])]
+            raise InputError(f"a corpus holds texts and paths, not {type(part).__name__}")
+
+
+def corpus_reader(corpus: Corpus) -> Callable[[], Iterator[str]]:
+    """Several methods read the corpus, so whatever can be read only once is kept in memory."""
+    parts: list[str | Path] = []
+    for part in corpus_parts(corpus):
+        lasts = isinstance(part, str) or part.is_file()
+        parts += [part] if lasts else [d.text for d in read_documents([Path(part)])]
 
     def read() -> Iterator[str]:
         for part in parts:
@@ -49,33 +78,46 @@ def corpus_reader(corpus: AnyPath | Iterable[AnyPath]) -> Callable[[], Iterator[
 
 
 def sample_uses(documents: Iterable[str], vocabulary: Vocabulary) -> list[list[Snippet]]:
-    """For each word, a seeded and uniform sample (Vitter's reservoir)."""
-    room = max(min(_USES_PER_WORD, _USES_IN_ALL // len(vocabulary.words)), 50)
-    samples: list[list[Snippet]] = [[] for _ in vocabulary.words]
-    seen, draw = [0] * len(samples), random.Random(0)
-    for word, text, start, end in _uses(documents, vocabulary):
-        seen[word] += 1
-        if seen[word] <= room:
-            samples[word].append(snippet(text, start, end))
-        elif (slot := draw.randrange(seen[word])) < room:
-            samples[word][slot] = snippet(text, start, end)
-    return samples
+    room = max(min(USES_PER_WORD, _USES_IN_ALL // len(vocabulary.words)), 50)
+    samples: list[Reservoir[Snippet]] = [Reservoir(room) for _ in vocabulary.words]
+    find = use_finder(vocabulary)
+    for text in documents:
+        for word, start, end in find(text):
+            samples[word].add(context(text, start, end))
+    return [sample.items for sample in samples]
 
 
-def _uses(documents: Iterable[str], vocabulary: Vocabulary) -> Iterator[tuple[int, str, int, int]]:
+def context(text: str, start: int, end: int) -> Snippet:
+    """The snippet around a use, as far as the nearest break on each side."""
+    text, start, end = snippet(text, start, end)
+    left = max((found.end() for found in BREAK.finditer(text, 0, start)), default=0)
+    right = BREAK.search(text, end)
+    return Snippet(text[left : right.start() if right else None], start - left, end - left)
+
+
+def use_finder(vocabulary: Vocabulary) -> Callable[[str], Iterator[tuple[int, int, int]]]:
+    """A function that gives the word, start and end of each use in a text."""
     tokenize = vocabulary.language.tokenize
+    # A phrase, or a word of a script without spaces, can go on past its first chunk.
+    phrases = any(len(list(tokenize(taught.word))) > 1 for taught in vocabulary.words)
+
+    def matches(text: str) -> list[tuple[int, int, int]]:
+        tokens = list(tokenize(text))
+        return [(w, tokens[i].start, tokens[j - 1].end) for w, i, j in vocabulary.matches(tokens)]
 
     @lru_cache(1 << 18)
     def promising(chunk: str) -> bool:
         return any(vocabulary.can_start(token.form) for token in tokenize(chunk))
 
-    for document in documents:
-        for text in _BREAK.split(document):
-            # Tokenising only around likely words is many times faster than tokenising everything.
-            for chunk in _CHUNK.finditer(text):
-                if len(chunk.group()) > _LONGEST_TERM or promising(chunk.group()):
-                    at = chunk.start()
-                    tokens = list(tokenize(text[at : chunk.end() + _LONGEST_TERM]))
-                    for word, first, end in vocabulary.matches(tokens):
-                        if at + tokens[first].start < chunk.end():
-                            yield word, text, at + tokens[first].start, at + tokens[end - 1].end
+    def find(text: str) -> Iterator[tuple[int, int, int]]:
+        # Tokenising only around likely words is many times faster than tokenising everything.
+        for chunk in _CHUNK.finditer(text):
+            if len(near := chunk.group()) > _LONGEST_TERM or promising(near):
+                at = chunk.start()
+                if phrases:
+                    near = BREAK.split(text[at : chunk.end() + _LONGEST_TERM], 1)[0]
+                for word, start, end in matches(near):
+                    if at + start < chunk.end():
+                        yield word, at + start, at + end
+
+    return find

@@ -3,12 +3,12 @@
 import json
 import zlib
 from collections import defaultdict
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import replace
 from functools import cache
 from os import PathLike
 from pathlib import Path
-from typing import Any, Self
+from typing import Any, NamedTuple, Self
 
 import numpy as np
 
@@ -23,6 +23,7 @@ from polyseme.learning.lessons import Lesson, Snippet
 from polyseme.learning.weighting import Weighting, weigh
 from polyseme.methods.learned import LearnedMethod
 from polyseme.methods.learner import Learner, State
+from polyseme.methods.protocol import Method
 from polyseme.methods.vote import Vote
 from polyseme.model import Model
 from polyseme.spotting.taught import TaughtSpotter
@@ -31,6 +32,21 @@ from polyseme.tagger import Tagger
 
 # Raise this when a learner's states change their meaning, so that saved models refit themselves.
 _STATES = 1
+
+Fitted = tuple[dict[str, State], Weighting, Feedback]
+"""One word's state for each method, and what was made of them."""
+
+
+class Contents(NamedTuple):
+    """What a model folder holds."""
+
+    lessons: list[Lesson]
+    learners: list[Learner]
+    language: Language
+    fitted: list[Fitted] | None
+    """None if it was fitted with other embedded data, and so must be fitted again."""
+    manifest: dict[str, Any]
+    arrays: State
 
 
 class LearnedTagger(Tagger):
@@ -41,7 +57,7 @@ class LearnedTagger(Tagger):
         lessons: Sequence[Lesson],
         learners: Sequence[Learner],
         language: Language,
-        fitted: Sequence[tuple[dict[str, State], Weighting, Feedback]],
+        fitted: Sequence[Fitted],
         workers: int | None = None,
     ) -> None:
         self._lessons, self._learners = lessons, learners
@@ -52,9 +68,10 @@ class LearnedTagger(Tagger):
         vocabulary = Vocabulary([lesson.taught for lesson in lessons], language)
         senses = list(map(vocabulary.senses_of, range(len(lessons))))
         methods = [
-            LearnedMethod(
+            self._method(
                 learner,
                 {own.start: s[learner.name] for own, s in zip(senses, self._states, strict=True)},
+                language,
             )
             for learner in learners
         ]
@@ -90,6 +107,19 @@ class LearnedTagger(Tagger):
 
     def save(self, folder: str | PathLike[str]) -> None:
         """The folder holds the examples and a sample of the corpus: sharing it shares them."""
+        write_folder(Path(folder), *self._packed())
+
+    @classmethod
+    def restore(cls, saved: Contents, workers: int | None = None) -> Self:
+        if saved.fitted is None:
+            return cls.fit(saved.lessons, saved.learners, saved.language, workers)
+        return cls(saved.lessons, saved.learners, saved.language, saved.fitted, workers)
+
+    @staticmethod
+    def _method(learner: Learner, states: Mapping[int, State], language: Language) -> Method:
+        return LearnedMethod(learner, states)
+
+    def _packed(self) -> tuple[dict[str, Any], State]:
         words = [
             {**lesson.taught._asdict(), "vote": weighting._asdict(), "feedback": feedback._asdict()}
             for lesson, weighting, feedback in zip(
@@ -113,40 +143,40 @@ class LearnedTagger(Tagger):
             }
             for part, state in own.items():
                 arrays |= {f"{learner.name}/{part}/{key}": array for key, array in state.items()}
-        write_folder(Path(folder), manifest, arrays)
+        return manifest, arrays
 
-    @classmethod
-    def open(cls, folder: Path, workers: int | None = None) -> Self:
-        manifest, arrays = read_folder(folder)
-        states: dict[tuple[str, ...], State] = defaultdict(dict)
-        for name, array in arrays.items():
-            *owner, key = name.split("/", 2)
-            states[tuple(owner)][key] = array
-        try:
-            language = open_language(manifest["language"])
-            words, texts = manifest["words"], json.loads(arrays["lessons"].tobytes())
-            lessons = [_lesson(*pair) for pair in zip(words, texts, strict=True)]
-            learners = [
-                kind(replace(kind.presets["default"], **settings), language, states[name, "shared"])
-                for name, settings in manifest["methods"].items()
-                for kind in [learner_class(name)]
-            ]
-        except (LookupError, TypeError, ValueError) as error:
-            raise ModelError(f"{folder}: this model needs a newer Polyseme ({error})") from error
-        if manifest["fitted_with"] != _fingerprints():
-            return cls.fit(lessons, learners, language, workers)
-        fitted = [
-            (
-                {name: states[name, str(i)] for name in manifest["methods"]},
-                Weighting(**word["vote"]),
-                Feedback(
-                    **word["feedback"]
-                    | {"suspects": [Suspect(*s) for s in word["feedback"]["suspects"]]}
-                ),
-            )
-            for i, word in enumerate(words)
+
+def read_model(folder: Path) -> Contents:
+    manifest, arrays = read_folder(folder)
+    states: dict[tuple[str, ...], State] = defaultdict(dict)
+    for name, array in arrays.items():
+        *owner, key = name.split("/", 2)
+        states[tuple(owner)][key] = array
+    try:
+        language = open_language(manifest["language"])
+        words, texts = manifest["words"], json.loads(arrays["lessons"].tobytes())
+        lessons = [_lesson(*pair) for pair in zip(words, texts, strict=True)]
+        learners = [
+            kind(replace(kind.presets["default"], **settings), language, states[name, "shared"])
+            for name, settings in manifest["methods"].items()
+            for kind in [learner_class(name)]
         ]
-        return cls(lessons, learners, language, fitted, workers)
+    except (LookupError, TypeError, ValueError) as error:
+        raise ModelError(f"{folder}: this model needs a newer Polyseme ({error})") from error
+    if manifest["fitted_with"] != _fingerprints():
+        return Contents(lessons, learners, language, None, manifest, arrays)
+    fitted = [
+        (
+            {name: states[name, str(i)] for name in manifest["methods"]},
+            Weighting(**word["vote"]),
+            Feedback(
+                **word["feedback"]
+                | {"suspects": [Suspect(*s) for s in word["feedback"]["suspects"]]}
+            ),
+        )
+        for i, word in enumerate(words)
+    ]
+    return Contents(lessons, learners, language, fitted, manifest, arrays)
 
 
 def _lesson(word: dict[str, Any], texts: dict[str, Any]) -> Lesson:

@@ -1,0 +1,115 @@
+import sys
+from collections.abc import Iterator
+from contextlib import contextmanager
+from pathlib import Path
+from typing import Annotated
+
+import typer
+
+import polyseme
+from polyseme.cli.clusters import SummaryFormat, save, write_summary
+from polyseme.cli.options import EncoderName, LanguageCode
+from polyseme.cli.output import Format
+from polyseme.errors import InputError
+from polyseme.formats.documents import find_files
+from polyseme.formats.export import check_format
+from polyseme.induction.induce import METHODS
+from polyseme.induction.reading import Progress, check_output
+from polyseme.store import MANIFEST, check_destination
+
+OutputFile = Path | None
+
+
+def induce(
+    word: Annotated[str, typer.Argument(help="A word, a phrase in quotes, or an ACRONYM.")],
+    corpus: Annotated[
+        list[Path], typer.Argument(help="Plain text or JSON Lines: files, folders, or - for stdin.")
+    ],
+    output: Annotated[
+        Path, typer.Option("-o", "--output", metavar="DIR", help="The model folder.")
+    ],
+    senses: Annotated[
+        int | None, typer.Option(metavar="K", help="Default: as many as the corpus shows.")
+    ] = None,
+    labels: Annotated[
+        Path | None, typer.Option(metavar="EXAMPLES", help="Name the senses from these examples.")
+    ] = None,
+    report: Annotated[
+        OutputFile,
+        typer.Option(dir_okay=False, help="Write a web page with a map and concordances."),
+    ] = None,
+    export: Annotated[
+        OutputFile, typer.Option(dir_okay=False, help="Write the sampled uses as an examples file.")
+    ] = None,
+    assign: Annotated[
+        OutputFile,
+        typer.Option(
+            dir_okay=False, help="Write every occurrence's sense, and count them exactly."
+        ),
+    ] = None,
+    method: Annotated[
+        str | None,
+        typer.Option(
+            metavar="NAME", help=f"{' or '.join(METHODS)}. Default: the first that can run."
+        ),
+    ] = None,
+    language: LanguageCode = "en",
+    encoder: EncoderName = None,
+    output_format: SummaryFormat = Format.TABLE,
+) -> None:
+    """Find the senses that a word has in a corpus, with no labels."""
+    files = find_files(corpus)
+    check_destination(output)
+    _check_files([file for file in (report, export, assign) if file], output)
+    for file in filter(None, (report, export, assign)):
+        check_output(file, [*files, *filter(None, [labels])])
+    for file in filter(None, (export, assign)):
+        check_format(file)
+    if assign and not all(map(Path.is_file, files)):
+        raise InputError("--assign reads the corpus twice, so save it to a file first")
+    with _status() as progress:
+        induced = polyseme.induce(
+            word,
+            files,
+            senses=senses,
+            labels=labels,
+            method=method,
+            language=language,
+            encoder=encoder,
+            progress=progress,
+        )
+    save(induced, output)  # now, so that stopping a long assignment loses no model
+    with _status() as progress:
+        if assign:
+            induced = induced.assign(files, assign, progress=progress)
+            induced.save(output)
+        if export:
+            induced.export(export)
+        if report:
+            progress("Drawing the map")
+            induced.report(report)
+    write_summary(induced, output_format)
+    typer.echo(f"Saved the model in {output}", err=True)
+
+
+def _check_files(files: list[Path], model: Path) -> None:
+    """Finds now what would otherwise fail, or be overwritten, once the work is done."""
+    taken = [model.resolve(), (model / MANIFEST).resolve()]
+    for file in files:
+        if file.resolve() in taken:
+            raise InputError(f"{file} is named for two outputs")
+        if not file.parent.is_dir() and file.parent.resolve() != taken[0]:
+            raise InputError(f"{file.parent}: no such folder")
+        taken.append(file.resolve())
+
+
+@contextmanager
+def _status() -> Iterator[Progress]:
+    """Shows progress on a terminal, and nothing elsewhere."""
+    if not sys.stderr.isatty():
+        yield lambda _: None
+        return
+    from rich.console import Console
+
+    with Console(stderr=True).status("") as status:
+        yield status.update
