@@ -8,7 +8,7 @@ from typing import Annotated
 import typer
 
 from polyseme import __version__
-from polyseme.cli import clusters, download, evaluate, induce, learn, senses, tag
+from polyseme.cli import clusters, download, evaluate, induce, learn, pseudowords, senses, tag
 from polyseme.errors import PolysemeError
 
 app = typer.Typer(
@@ -22,7 +22,8 @@ app.command()(tag.tag)
 app.command()(senses.senses)
 app.command()(learn.learn)
 app.command()(induce.induce)
-app.command()(evaluate.evaluate)
+app.command(cls=evaluate.WithSubcommands)(evaluate.evaluate)
+app.command("evaluate pseudowords")(pseudowords.pseudowords)
 app.add_typer(clusters.app, name="clusters")
 app.add_typer(download.app, name="download")
 
@@ -44,7 +45,7 @@ def _options(
 
 def main() -> None:
     gc.set_threshold(100_000)  # tagging makes no cycles, and fills caches that are slow to scan
-    warnings.formatwarning = lambda message, *_: f"polyseme: warning: {message}\n"  # type: ignore[assignment]
+    warnings.formatwarning = lambda message, *_: f"polyseme: warning: {message}\n"
     try:
         app(prog_name="polyseme")
     except PolysemeError as error:

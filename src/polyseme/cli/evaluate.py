@@ -4,6 +4,7 @@ from pathlib import Path
 from typing import Annotated, Any, TextIO
 
 import typer
+from typer.core import TyperCommand
 
 import polyseme
 from polyseme.cli.output import open_output
@@ -23,6 +24,21 @@ class ReportFormat(StrEnum):
     JSON = "json"
 
 
+ReportFormatOption = Annotated[ReportFormat, typer.Option("--format", case_sensitive=False)]
+
+
+class WithSubcommands(TyperCommand):
+    """Hands `evaluate X` to the command "evaluate X", if any. A group could not also take DATA."""
+
+    def make_context(
+        self, info_name: str | None, args: list[str], parent: Any = None, **extra: Any
+    ) -> Any:
+        name = f"{info_name} {args[0] if args else ''}"
+        if command := parent.command.get_command(parent, name):
+            return command.make_context(name, args[1:], parent, **extra)
+        return super().make_context(info_name, args, parent, **extra)
+
+
 def evaluate(
     data: Annotated[
         Path,
@@ -36,11 +52,12 @@ def evaluate(
         bool, typer.Option("--raw", help="Give the tagger a Raganato set's text, with no targets.")
     ] = False,
     min_confidence: MinConfidence = 0.0,
-    output_format: Annotated[
-        ReportFormat, typer.Option("--format", case_sensitive=False)
-    ] = ReportFormat.TABLE,
+    output_format: ReportFormatOption = ReportFormat.TABLE,
 ) -> None:
-    """Score a model on sense-tagged text, beside the trivial baseline."""
+    """Score a model on sense-tagged text, beside the trivial baseline.
+
+    With no tagged text, use `polyseme evaluate pseudowords`.
+    """
     report = {"polyseme": polyseme.__version__, "data": str(data)}
     senseval = is_lexical_sample(data)
     if not senseval and (data.is_dir() or data.name.lower().endswith((".xml", ".xml.gz"))):

@@ -1,0 +1,81 @@
+import json
+from pathlib import Path
+from typing import Annotated, Any, TextIO
+
+import typer
+
+import polyseme
+from polyseme.cli.evaluate import ReportFormat, ReportFormatOption
+from polyseme.cli.learn import _setting
+from polyseme.cli.options import EncoderName, LanguageCode
+from polyseme.cli.output import open_output
+from polyseme.evaluation.pseudowords import EXAMPLES, TESTS, evaluate
+from polyseme.formats.table import percent, printable, write_rows
+from polyseme.learning.learners import HYBRID
+
+
+def pseudowords(
+    words: Annotated[
+        list[str], typer.Argument(metavar="WORD/WORD...", help="Such as city/home face/war.")
+    ],
+    train: Annotated[
+        list[Path], typer.Option(help="Text to learn from: a file or folder. Can be repeated.")
+    ],
+    test: Annotated[list[Path], typer.Option(help="Other text, to score on. Can be repeated.")],
+    examples: Annotated[
+        int, typer.Option(min=1, metavar="N", help="The most uses of each word to label.")
+    ] = EXAMPLES,
+    tests: Annotated[
+        int, typer.Option(min=1, metavar="N", help="The most uses of each pseudoword to score.")
+    ] = TESTS,
+    allow_overlap: Annotated[
+        bool, typer.Option("--allow-overlap", help="Also score uses that are in the training text.")
+    ] = False,
+    method: Annotated[
+        list[str] | None, typer.Option(metavar="NAME", help="As in `learn`, like the next five.")
+    ] = None,
+    thesaurus: Path | None = None,
+    language: LanguageCode = "en",
+    encoder: EncoderName = None,
+    preset: Annotated[str, typer.Option(metavar="NAME")] = "default",
+    changes: Annotated[
+        list[str] | None, typer.Option("--set", metavar="METHOD.SETTING=VALUE")
+    ] = None,
+    output_format: ReportFormatOption = ReportFormat.TABLE,
+) -> None:
+    """Score a method on your own text, with no labels."""
+    options: dict[str, Any] = {
+        "method": method or [HYBRID],
+        "preset": preset,
+        "settings": dict(map(_setting, changes or ())),
+        "thesaurus": thesaurus and str(thesaurus),
+        "language": language,
+        "encoder": encoder,
+        "allow_overlap": allow_overlap,
+    }
+    report = {"polyseme": polyseme.__version__, **options}
+    report |= evaluate(words, train, test, examples=examples, tests=tests, **options)
+    for name, scores in report["by_pseudoword"].items():
+        if scores["overlap"]:
+            fate = "so the score is too high" if allow_overlap else "and were left out"
+            note = f"{scores['overlap']:,} test uses are in the training text too, {fate}"
+            typer.echo(f"polyseme: warning: {printable(name)}: {note}", err=True)
+    with open_output() as out:
+        if output_format is ReportFormat.JSON:
+            out.write(json.dumps(report, indent=2) + "\n")
+        else:
+            _write_table(report, out)
+
+
+def _write_table(report: dict[str, Any], out: TextIO) -> None:
+    rows = [["pseudoword", "examples", "tests", "precision", "accuracy", "commonest word"]]
+    rows += [
+        [
+            name,
+            *("/".join(map(str, scores[part].values())) for part in ("examples", "tests")),
+            *(percent(scores[key]) for key in ("precision", "accuracy", "commonest_word")),
+        ]
+        for name, scores in report["by_pseudoword"].items()
+    ]
+    means = percent(report["mean_accuracy"]), percent(report["mean_commonest_word"])
+    write_rows([*rows, ["mean", "", "", "", *means]], out)
