@@ -103,8 +103,8 @@ def _learner(method: str | None, language: Language, encoder: AnyPath | None) ->
 def _sample(corpus: Corpus, vocabulary: Vocabulary, progress: Progress) -> Reservoir[Occurrence]:
     sample: Reservoir[Occurrence] = Reservoir(USES_PER_WORD)
     progress("Reading the corpus")
-    for occurrence in read_occurrences(corpus, vocabulary):
-        sample.add(occurrence)
+    for make in read_occurrences(corpus, vocabulary):
+        sample.offer(make)
         if not sample.seen % 1000:
             progress(f"Reading the corpus: {sample.seen:,} occurrences")
     if sample.seen < _FEWEST_OCCURRENCES:

@@ -2,7 +2,7 @@
 
 import re
 from collections import Counter
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from dataclasses import replace
 from functools import cached_property
 from pathlib import Path
@@ -146,7 +146,8 @@ class InducedTagger(LearnedTagger):
         """
         counts: Counter[str | None] = Counter()
 
-        def tagged(occurrence: Occurrence) -> Record:
+        def tagged(make: Callable[[], Occurrence]) -> Record:
+            occurrence = make()
             use = use_at(*occurrence.context, self.language.tokenize)
             sense, confidence = self._decide(use)
             record = self._record(excerpts.passage(use), sense, occurrence)

@@ -1,6 +1,7 @@
 """Streams a word's occurrences from a corpus of any size."""
 
 from collections.abc import Callable, Iterable, Iterator
+from functools import partial
 from pathlib import Path
 from typing import NamedTuple
 
@@ -26,11 +27,12 @@ class Occurrence(NamedTuple):
     """Of the word in its document."""
 
 
-def read_occurrences(corpus: Corpus, vocabulary: Vocabulary) -> Iterator[Occurrence]:
+def read_occurrences(corpus: Corpus, vocabulary: Vocabulary) -> Iterator[Callable[[], Occurrence]]:
+    """A maker of each, since cutting out a context costs more than finding it."""
     find = use_finder(vocabulary)
     for source, offset, text in _texts(corpus):
         for _, start, end in find(text):
-            yield Occurrence(context(text, start, end), source, offset + start)
+            yield partial(_occurrence, text, start, end, source, offset)
 
 
 def is_foreign(use: Use, language: Language) -> bool:
@@ -47,6 +49,10 @@ def sparing(corpus: Corpus, output: Path) -> Iterator[str | Path]:
     for part in corpus_parts(corpus):
         check_output(output, [part] if isinstance(part, Path) else [])
         yield part
+
+
+def _occurrence(text: str, start: int, end: int, source: str, offset: int) -> Occurrence:
+    return Occurrence(context(text, start, end), source, offset + start)
 
 
 def _texts(corpus: Corpus) -> Iterator[tuple[str, int, str]]:

@@ -4,7 +4,7 @@ import os
 import random
 import re
 from collections.abc import Callable, Iterable, Iterator
-from functools import lru_cache
+from functools import lru_cache, partial
 from itertools import chain, islice
 from os import PathLike
 from pathlib import Path
@@ -37,12 +37,13 @@ class Reservoir(Generic[T]):
         self.seen = 0
         self._room, self._draw = room, random.Random(0)
 
-    def add(self, item: T) -> None:
+    def offer(self, make: Callable[[], T]) -> None:
+        """The item is made only if it is taken, as few of a long stream are."""
         self.seen += 1
         if self.seen <= self._room:
-            self.items.append(item)
+            self.items.append(make())
         elif (slot := self._draw.randrange(self.seen)) < self._room:
-            self.items[slot] = item
+            self.items[slot] = make()
 
 
 def corpus_parts(corpus: Corpus) -> Iterator[str | Path]:
@@ -83,7 +84,7 @@ def sample_uses(documents: Iterable[str], vocabulary: Vocabulary) -> list[list[S
     find = use_finder(vocabulary)
     for text in documents:
         for word, start, end in find(text):
-            samples[word].add(context(text, start, end))
+            samples[word].offer(partial(context, text, start, end))
     return [sample.items for sample in samples]
 
 
