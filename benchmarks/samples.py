@@ -1,27 +1,78 @@
 """Lexical samples as lists of examples, by word."""
 
 import json
+import random
 import re
+import tarfile
+from collections.abc import Iterator
 from pathlib import Path
+from xml.etree import ElementTree
 
 from polyseme.examples import Example
+from polyseme.formats.senseval import read_senseval
 
 Sample = dict[str, list[Example]]
 
-_TWA_INSTANCE = re.compile(
-    r'senseid="\w+%(\w+)"/>\s*<context>(.*?)<head>(.*?)</head>(.*?)</context>', re.DOTALL
-)
+_MASC_GAPS = {"NO_BREAK": "", "SPACE_BREAK": " ", "SENTENCE_BREAK": " "}
 
 
 def twa(data: Path) -> Sample:
+    # A label is `word%sense`, and in three the word is misspelt.
+    return {
+        path.stem: [e._replace(sense=e.sense.partition("%")[2]) for e, _ in read_senseval(path)]
+        for path in sorted(data.glob("twa/*.test"))
+    }
+
+
+def senseval(corpora: Path) -> Sample:
+    """Hard, interest, line and serve, from NLTK's `corpora` folder."""
+    return {
+        path.stem: [example for example, _ in read_senseval(path)]
+        for path in sorted(corpora.glob("senseval/*.pos"))
+    }
+
+
+def masc(data: Path) -> Sample:
+    """Nouns and verbs in their paragraphs, with NOAD senses, under keys such as `bank.n`."""
     sample: Sample = {}
-    for path in sorted(data.glob("twa/*.test")):
-        for sense, left, head, right in _TWA_INSTANCE.findall(path.read_text("latin-1")):
-            left = " ".join(left.split()) + " "
-            text = f"{left}{head} {' '.join(right.split())}"
-            example = Example(path.stem, sense, text, len(left), len(left + head))
-            sample.setdefault(path.stem, []).append(example)
+    for text, tagged in _masc_paragraphs(data):
+        for word, start, end in tagged:
+            example = Example(word["lemma"], word["sense"], text, start, end)
+            sample.setdefault(f"{word['lemma']}.{word['pos'][0].lower()}", []).append(example)
     return sample
+
+
+def _masc_paragraphs(data: Path) -> Iterator[tuple[str, list[tuple[dict[str, str], int, int]]]]:
+    with tarfile.open(data / "masc_noad/masc.tar.gz") as archive:
+        for member in filter(lambda member: member.name.endswith(".xml"), archive):
+            text, tagged = "", []
+            for element in ElementTree.parse(archive.extractfile(member)).iter("word"):
+                word = element.attrib
+                if word["break_level"] not in _MASC_GAPS:
+                    yield text, tagged
+                    text, tagged = "", []
+                start = len(text := text + _MASC_GAPS.get(word["break_level"], ""))
+                text += word["text"]
+                if "sense" in word and word.get("pos") in ("NOUN", "VERB"):
+                    tagged.append((word, start, len(text)))
+            yield text, tagged
+
+
+def pseudowords(sample: Sample, count: int, most: int = 60) -> Sample:
+    """Made-up names and acronyms, each in place of two or three words in their commonest sense."""
+    draw, made = random.Random(0), {}
+    for number in range(count):
+        word = "".join(draw.choice("bdfgklmnprstvz") + draw.choice("aeiou") for _ in range(3))
+        word = (word, word.title(), word[::2].upper())[number % 3]
+        made[word] = []
+        for key in draw.sample(sorted(sample), draw.choice([2, 2, 3])):
+            senses = [example.sense for example in sample[key]]
+            commonest = max(senses, key=senses.count)
+            own = [example for example in sample[key] if example.sense == commonest]
+            for e in draw.sample(own, min(len(own), draw.randint(most // 3, most))):
+                text = e.text[: e.start] + word + e.text[e.end :]
+                made[word].append(Example(word, key, text, e.start, e.start + len(word)))
+    return made
 
 
 def coarse(data: Path, part: str, shots: int | None = None, draw: int = 1) -> Sample:
@@ -47,10 +98,10 @@ def coarse(data: Path, part: str, shots: int | None = None, draw: int = 1) -> Sa
     return sample
 
 
-def acronyms(data: Path, part: str) -> Sample:
-    """The English "train" or "dev" part. Items whose sentence lacks the acronym are left out."""
+def acronyms(data: Path, part: str, language: str = "english") -> Sample:
+    """The "train" or "dev" part. Items whose sentence lacks the acronym are left out."""
     sample: Sample = {}
-    for item in json.loads((data / f"acronyms/english/{part}.json").read_text("utf-8")):
+    for item in json.loads((data / f"acronyms/{language}/{part}.json").read_text("utf-8")):
         word, text = item["acronym"], item["sentence"]
         if found := re.search(rf"(?<!\w){re.escape(word)}(?!\w)", text):
             sample.setdefault(word, []).append(Example(word, item["label"], text, *found.span()))

@@ -1,15 +1,18 @@
-"""Clusters vectors as Chai & Hsu do: SVD, then a mixture that picks its own number of classes."""
+"""Clusters vectors: by a mixture after an SVD, as Chai & Hsu do, or by cutting and merging."""
 
 import warnings
+from collections.abc import Callable
 from typing import NamedTuple
 
 import numpy as np
 from scipy import sparse
 
 from polyseme.methods.learner import Rows
+from polyseme.methods.rows import unit
 
 # Up to here an exact SVD is about as fast as a randomised one, and needs no scikit-learn.
 _EXACT_ROWS = 300
+_SETTLING_ROUNDS = 5
 
 
 class Clusters(NamedTuple):
@@ -52,6 +55,49 @@ def mixture_clusters(
     with warnings.catch_warnings(action="ignore", category=ConvergenceWarning):
         used, labels = np.unique(mixture.fit_predict(points), return_inverse=True)
     return Clusters(labels, mixture.weights_[used] / mixture.weights_[used].sum())
+
+
+def ward_clusters(points: np.ndarray, count: int) -> np.ndarray:
+    """Exactly `count` compact clusters of unit rows, with no chance in them."""
+    from sklearn.cluster import AgglomerativeClustering
+
+    return settled(points, AgglomerativeClustering(count).fit_predict(points))
+
+
+def settled(points: np.ndarray, labels: np.ndarray) -> np.ndarray:
+    """A few rounds of spherical k-means, which stop before they would empty a cluster."""
+    for _ in range(_SETTLING_ROUNDS):
+        moved = (points @ unit(centroids(points, labels)).T).argmax(axis=1)
+        if len(np.unique(moved)) <= labels.max():
+            break
+        labels = moved
+    return labels
+
+
+def merged(
+    labels: np.ndarray, apart: Callable[[np.ndarray], np.ndarray], count: int | None = None
+) -> np.ndarray:
+    """Joins the two clusters least `apart` until `count` are left, or else all are above 0."""
+    while labels.max() >= (count or 1):
+        first, second = np.triu_indices(labels.max() + 1, 1)
+        scores = apart(labels)[first, second]
+        pair = scores.argmin()
+        if count is None and scores[pair] > 0:
+            break
+        labels = np.where(labels == second[pair], first[pair], labels - (labels > second[pair]))
+    return labels
+
+
+def by_size(labels: np.ndarray) -> np.ndarray:
+    """The same clusters, numbered from the largest."""
+    return np.asarray(np.argsort(np.argsort(-np.bincount(labels), kind="stable"))[labels])
+
+
+def neighbours(points: np.ndarray, count: int) -> sparse.csr_array:
+    """A 1 for each row's `count` nearest other rows."""
+    from sklearn.neighbors import kneighbors_graph
+
+    return sparse.csr_array(kneighbors_graph(points, count, metric="cosine"))
 
 
 def centroids(vectors: Rows, labels: np.ndarray) -> Rows:
