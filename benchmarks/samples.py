@@ -5,11 +5,15 @@ import random
 import re
 import tarfile
 from collections.abc import Iterator
+from difflib import SequenceMatcher
 from pathlib import Path
 from xml.etree import ElementTree
 
+from polyseme.errors import InputError
 from polyseme.examples import Example
 from polyseme.formats.senseval import read_senseval
+from polyseme.language import Language, open_language
+from polyseme.learning.lessons import locate
 
 Sample = dict[str, list[Example]]
 
@@ -30,6 +34,29 @@ def senseval(corpora: Path) -> Sample:
         path.stem: [example for example, _ in read_senseval(path)]
         for path in sorted(corpora.glob("senseval/*.pos"))
     }
+
+
+def semeval2010(data: Path) -> Sample:
+    """Task 14's test set, under keys such as `body.n`. It marks the sentence but not the word."""
+    folder, english, sample = data / "wsi_semeval2010", open_language(), {}
+    gold = dict(line.split()[1:] for line in (folder / "all.key").read_text("utf-8").splitlines())
+    for path in sorted(folder.glob("test_data/*/*.xml")):
+        for item in ElementTree.parse(path).getroot():
+            before, sentence, after = item.text or "", item[0].text, item[0].tail or ""
+            example = Example(path.stem[:-2], gold[item.tag], sentence, origin=item.tag)
+            start, end = (len(before) + 1 + offset for offset in _span(example, english))
+            example = example._replace(text=f"{before} {sentence} {after}", start=start, end=end)
+            sample.setdefault(path.stem, []).append(example)
+    return sample
+
+
+def _span(example: Example, language: Language) -> tuple[int, int]:
+    """The word's first use or, where it is misspelt, the token most like it."""
+    try:
+        return locate(example, language)[0]
+    except InputError:
+        tokens = language.tokenize(example.text)
+        return max(tokens, key=lambda t: SequenceMatcher(None, t.form, example.word).ratio())[:2]
 
 
 def masc(data: Path) -> Sample:

@@ -47,7 +47,7 @@ class Separation:
         sizes, centres = np.bincount(labels), centroids(self._rows, labels)
         strays = np.minimum.outer(sizes, sizes) < _FEWEST_USES
         odds = self.signs(labels) @ np.array(self._weights)
-        return np.where(strays, _STRAY + _distances(centres @ centres.T), odds)
+        return np.asarray(np.where(strays, _STRAY + _distances(centres @ centres.T), odds))
 
     def signs(self, labels: np.ndarray) -> np.ndarray:
         """Of shape (clusters, clusters, weights)."""
