@@ -37,7 +37,7 @@ class Pseudoword:
             raise InputError(f"{name!r} has forms of the same word; choose different words")
         self._parts = frozenset(" ".join(forms).split())
         self._vocabulary = Vocabulary(list(map(TaughtWord, forms)), language)
-        self._marked = lru_cache(1 << 18)(self._mark)
+        self._marked = lru_cache(1 << 14)(self._mark)
 
     def split(self, text: str) -> tuple[list[str], list[int | None]]:
         """The text between the words' forms, and for each form its word's number.
