@@ -3,6 +3,7 @@
 from collections.abc import Iterable, Iterator, Sequence
 from itertools import chain, islice
 from typing import TextIO
+from unicodedata import east_asian_width
 
 from polyseme.inventory.sense import Sense
 from polyseme.results import Document, Word
@@ -25,8 +26,17 @@ def write_table(results: Iterable[tuple[Document, Iterable[Word]]], out: TextIO)
 def write_rows(rows: Iterable[Sequence[str]], out: TextIO) -> None:
     rows = (list(map(printable, row)) for row in rows)
     while block := list(islice(rows, _ROWS_ALIGNED_AT_ONCE)):
-        widths = [min(max(map(len, column)), _WIDEST_COLUMN) for column in zip(*block, strict=True)]
-        out.writelines("  ".join(map(str.ljust, row, widths)).rstrip() + "\n" for row in block)
+        widths = [min(max(map(_width, column)), _WIDEST_COLUMN) for column in zip(*block, strict=True)]
+        out.writelines("  ".join(map(_padded, row, widths)).rstrip() + "\n" for row in block)
+
+
+def _width(text: str) -> int:
+    """A Chinese character takes two of a terminal's columns."""
+    return len(text) + (0 if text.isascii() else sum(east_asian_width(c) in "WF" for c in text))
+
+
+def _padded(text: str, width: int) -> str:
+    return text + " " * (width - _width(text))
 
 
 def meaning(sense: Sense) -> str:

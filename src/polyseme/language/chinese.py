@@ -64,7 +64,7 @@ class Chinese(Spaced):
 
 def _unsegmented(text: str) -> str:
     """Examples are often segmented already, and new text is not. Both must read alike."""
-    return _SPACES.sub("", text)
+    return str(_SPACES.sub("", text))
 
 
 def _whole(text: str) -> str:
