@@ -58,7 +58,7 @@ def _without_formulas(record: Record) -> Record:
 
 def _write_workbook(file: BinaryIO, columns: Sequence[str], records: Iterable[Record]) -> None:
     from openpyxl import Workbook
-    from openpyxl.cell import WriteOnlyCell
+    from openpyxl.cell.cell import ILLEGAL_CHARACTERS_RE, WriteOnlyCell
     from openpyxl.utils import get_column_letter
 
     book = Workbook(write_only=True)
@@ -68,9 +68,10 @@ def _write_workbook(file: BinaryIO, columns: Sequence[str], records: Iterable[Re
     sheet.append(columns)
 
     def cell(value: object) -> Any:
-        made = WriteOnlyCell(sheet, value)
-        if isinstance(value, str):  # never a formula, even once it has been edited
-            made.data_type, made.number_format = "s", "@"
+        if not isinstance(value, str):
+            return value
+        made = WriteOnlyCell(sheet, ILLEGAL_CHARACTERS_RE.sub(" ", value))
+        made.data_type, made.number_format = "s", "@"  # never a formula, even once it is edited
         return made
 
     for number, record in enumerate(records, 2):

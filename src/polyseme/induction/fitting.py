@@ -17,9 +17,9 @@ from polyseme.methods.protocol import Opinion
 from polyseme.occurrences import Occurrences
 from polyseme.uses import Use, use_at
 
-# Cross-validation would learn only that clusters are easy to tell apart. So the vote's weights
-# were fitted to the true senses of CoarseWSD-20's training part.
-_WEIGHTS = {"encoder": 0.3, "word-space": 0.3}
+# The method's weight in the vote. Cross-validation would learn only that clusters are easy to tell
+# apart, so it was chosen on the true senses of CoarseWSD-20's training part and Senseval's words.
+_WEIGHT = 0.3
 
 
 def fit_clusters(
@@ -37,7 +37,7 @@ def fit_clusters(
     (weighting,) = weigh([lesson], [untried], [learner], language)
     return (
         {learner.name: state},
-        weighting._replace(weights={learner.name: [_WEIGHTS[learner.name], 0.0]}),
+        weighting._replace(weights={learner.name: [_WEIGHT, 0.0]}),
         Feedback(lesson.taught.word, count, len(uses), 0, None, [], [], [], []),
     )
 

@@ -2,6 +2,7 @@
 
 from collections import Counter
 from collections.abc import Collection
+from numbers import Integral
 
 import numpy as np
 
@@ -45,7 +46,7 @@ def induce(
 
     from polyseme.induction.discovery import discover
 
-    if senses is not None and senses not in range(1, MAX_SENSES + 1):
+    if senses is not None and not (isinstance(senses, Integral) and 1 <= senses <= MAX_SENSES):
         raise InputError(f"senses must be a whole number from 1 to {MAX_SENSES}, not {senses!r}")
     tongue = open_language(language)
     taught = _headword(word, tongue)
@@ -68,7 +69,7 @@ def induce(
     sizes = np.bincount(clusters, [copies[c] for c in readable]) * sample.seen / len(sample.items)
     order = np.argsort(-sizes, kind="stable")
     counts = np.diff(sizes[order].cumsum().round(), prepend=0).astype(int)  # so that they add up
-    names = [f"{taught.word}_{number + 1}" for number in range(len(order))]
+    names = [f"{taught.word} {number + 1}".replace(" ", "_") for number in range(len(order))]
     lesson = Lesson(
         taught._replace(names=names, definitions=[None] * len(names)),
         list(readable),

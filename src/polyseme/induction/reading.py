@@ -7,6 +7,7 @@ from typing import NamedTuple
 
 from polyseme.errors import InputError
 from polyseme.formats.documents import read_documents, read_lines
+from polyseme.formats.table import printable
 from polyseme.inventory.vocabulary import Vocabulary
 from polyseme.language import Language
 from polyseme.learning.corpus import BREAK, Corpus, context, corpus_parts, use_finder
@@ -63,17 +64,18 @@ def _texts(corpus: Corpus) -> Iterator[tuple[str, int, str]]:
             yield from _blocks(part)
         else:
             for i, document in enumerate(read_documents([part]), 1):
-                yield f"{part}#{i}", 0, document.text
+                yield f"{printable(str(part))}#{i}", 0, document.text
 
 
 def _blocks(path: Path) -> Iterator[tuple[str, int, str]]:
     """A plain text file in parts that, if they can, end where a context ends."""
+    source = printable(str(path))
     lines, offset, size = [], 0, 0
     with path.open("rb") as file:
         for _, line in read_lines(file, str(path)):
             lines.append(line)
             size += len(line)
             if size > _BLOCK and (BREAK.search("\n" + line) or size > 16 * _BLOCK):
-                yield str(path), offset, "".join(lines)
+                yield source, offset, "".join(lines)
                 lines, offset, size = [], offset + size, 0
-    yield str(path), offset, "".join(lines)
+    yield source, offset, "".join(lines)
