@@ -218,7 +218,7 @@ def test_a_large_corpus_is_sampled_then_assigned(tmp_path, monkeypatch):
 
 def test_a_text_file_is_read_in_blocks(tmp_path, monkeypatch):
     monkeypatch.setattr(reading, "_BLOCK", 5000)
-    text = "\r\n".join([line + " " * 1000 for line in LINES] * 40)
+    text = "\r\n".join(LINES * 400)
     (file := tmp_path / "a.txt").write_bytes(text.encode("utf-8-sig"))
     whole = [make() for make in reading.read_occurrences([text], CRANE)]
     tracemalloc.start()

@@ -6,7 +6,7 @@ from pathlib import Path
 from typing import NamedTuple
 
 from polyseme.errors import InputError
-from polyseme.formats.documents import read_documents, read_lines
+from polyseme.formats.documents import STDIN, read_documents, read_lines
 from polyseme.formats.table import printable
 from polyseme.inventory.vocabulary import Vocabulary
 from polyseme.language import Language
@@ -63,8 +63,9 @@ def _texts(corpus: Corpus) -> Iterator[tuple[str, int, str]]:
         elif part.suffix.lower() in (".txt", ".md"):
             yield from _blocks(part)
         else:
+            name = "<stdin>" if part == STDIN else printable(str(part))
             for i, document in enumerate(read_documents([part]), 1):
-                yield f"{printable(str(part))}#{i}", 0, document.text
+                yield f"{name}#{i}", 0, document.text
 
 
 def _blocks(path: Path) -> Iterator[tuple[str, int, str]]:
