@@ -1,6 +1,6 @@
 """What goes into a tagger, and what comes out."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, field
 from numbers import Integral
 from typing import Any, NamedTuple
@@ -106,3 +106,7 @@ class Word:
     reason: str | None = None
     votes: tuple[Ballot, ...] = ()
     """Empty unless an explanation was asked for."""
+
+
+Results = Iterable[tuple[Document, Iterable[Word]]]
+"""What `Tagger.stream` yields."""

@@ -1,12 +1,13 @@
 """Where the commands' data goes."""
 
+import gzip
 import io
 import sys
 from collections.abc import Iterable, Iterator
 from contextlib import contextmanager, nullcontext
 from enum import StrEnum
 from pathlib import Path
-from typing import TextIO
+from typing import BinaryIO, TextIO, cast
 
 from polyseme.errors import InputError
 from polyseme.files import replacing
@@ -18,14 +19,27 @@ class Format(StrEnum):
 
 
 @contextmanager
-def open_output(path: Path | None = None, inputs: Iterable[Path] = ()) -> Iterator[TextIO]:
-    """UTF-8 whatever the locale, to `path` or else to standard output."""
+def open_binary(path: Path | None = None, inputs: Iterable[Path] = ()) -> Iterator[BinaryIO]:
+    """`path`, compressed if it ends in `.gz`, or else standard output."""
     if path == Path("-"):
         path = None
     if path and path.is_file() and any(file.exists() and path.samefile(file) for file in inputs):
         raise InputError(f"{path} is also an input; name another output")
     with replacing(path) if path else nullcontext(sys.stdout.buffer) as file:
-        # JSON can carry half of a surrogate pair, and the backslash form is its JSON escape.
+        try:
+            if path and path.suffix.lower() == ".gz":
+                with io.BufferedWriter(gzip.GzipFile("", "wb", 6, file, mtime=0)) as packed:
+                    yield cast(BinaryIO, packed)
+            else:
+                yield file
+        finally:
+            file.flush()
+
+
+@contextmanager
+def open_output(path: Path | None = None, inputs: Iterable[Path] = ()) -> Iterator[TextIO]:
+    """Like `open_binary`, for text: UTF-8 whatever the locale."""
+    with open_binary(path, inputs) as file:
         out = io.TextIOWrapper(file, "utf-8", "backslashreplace", "\n", file.isatty())
         try:
             yield out

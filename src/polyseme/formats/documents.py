@@ -4,7 +4,8 @@ import json
 import re
 import sys
 from codecs import BOM_UTF8
-from collections.abc import Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from dataclasses import dataclass
 from enum import StrEnum
 from itertools import chain
 from pathlib import Path
@@ -23,6 +24,21 @@ class InputFormat(StrEnum):
     JSONL = "jsonl"
 
 
+@dataclass(frozen=True)
+class Reading:
+    """How to read files."""
+
+    format: InputFormat | None = None
+    text_field: str = "text"
+    lines: bool = False
+    encoding: str = "utf-8"
+    skip_bad: bool = False
+
+
+Skipped = Callable[[InputError], None]
+Progress = Callable[[int], None]
+
+
 _SUFFIXES = {
     ".txt": InputFormat.TEXT,
     ".md": InputFormat.TEXT,
@@ -32,8 +48,24 @@ _SUFFIXES = {
 }
 
 
-def find_files(paths: Iterable[Path]) -> list[Path]:
-    """Checks that each path exists, and replaces a folder by the documents below it."""
+@dataclass(frozen=True)
+class Documents:
+    """The documents of some files. Each pass over them reads the files anew."""
+
+    files: Sequence[Path]
+    reading: Reading
+    skipped: Skipped | None = None
+    progress: Progress | None = None
+
+    def __iter__(self) -> Iterator[Document]:
+        return read_documents(self.files, self.reading, self.skipped, self.progress)
+
+
+def find_files(paths: Iterable[Path], reading: Reading = Reading()) -> list[Path]:  # noqa: B008
+    """Checks that each path exists, and replaces a folder by the documents below it.
+
+    Pass `reading`: its format and text field decide which of a folder's files are documents.
+    """
     files = []
     for path in paths:
         if path != STDIN and not path.exists():
@@ -55,14 +87,23 @@ def find_files(paths: Iterable[Path]) -> list[Path]:
     return files
 
 
-def read_documents(files: Iterable[Path], kind: InputFormat | None = None) -> Iterator[Document]:
-    """A plain text file is one document, and each line of JSON is one."""
+def read_documents(
+    files: Iterable[Path],
+    reading: Reading = Reading(),  # noqa: B008
+    skipped: Skipped | None = None,
+    progress: Progress | None = None,
+) -> Iterator[Document]:
+    """`skipped` hears of each bad record passed over, and `progress` of the bytes read in all."""
+    kind = reading.format if isinstance(reading, Reading) else reading
+    done = 0
     for path in files:
         if path == STDIN:
             yield from _read(sys.stdin.buffer, None, kind) if sys.stdin else ()
         else:
             with path.open("rb") as file:
                 yield from _read(file, str(path), kind or _SUFFIXES.get(path.suffix.lower()))
+            if progress:
+                progress(done := done + path.stat().st_size)
 
 
 def read_lines(file: BinaryIO, name: str) -> Iterator[tuple[int, str]]:

@@ -1,30 +1,57 @@
 """Writes results as JSON Lines, a line for each document."""
 
 import json
-from collections.abc import Iterable
+from collections.abc import Container, Iterator
 from typing import Any, TextIO
 
 from polyseme.inventory.sense import Sense
-from polyseme.results import Document, Word
+from polyseme.results import Results, Word
 
+PIECE = 1 << 16
 _encode = json.JSONEncoder(ensure_ascii=False).encode
 
 
-def write_jsonl(results: Iterable[tuple[Document, Iterable[Word]]], out: TextIO) -> None:
+def write_jsonl(results: Results, out: TextIO) -> None:
+    out.writelines(jsonl_pieces(results, 0))
+
+
+def jsonl_pieces(results: Results, first: int) -> Iterator[str]:
+    """In small pieces, so that a long document is never copied whole."""
     for document, words in results:
         fields = dict(document.fields)
-        if "text" not in fields:
-            fields["text"] = document.text
-        if "words" in fields and not _is_ours(theirs := fields.pop("words")):
-            name = "input_words"
-            while name in fields:
-                name = f"input_{name}"
-            fields[name] = theirs
-        # Word by word, so that a long document is never held whole.
-        out.write(f'{dumps(fields)[:-1]}, "words": [')
+        fields.setdefault("text", document.text)
+        if "words" in fields and not is_result(theirs := fields.pop("words")):
+            fields[free_name("words", fields)] = theirs
+        if len(document.text) <= PIECE:
+            yield f"{dumps(fields)[:-1]}, "
+        else:
+            yield from _long_fields(fields)
+        yield '"words": ['
         for i, word in enumerate(words):
-            out.write(", " * bool(i) + dumps(word_record(word)))
-        out.write("]}\n")
+            yield ", " * bool(i) + dumps(word_record(word))
+        yield "]}\n"
+
+
+def _long_fields(fields: dict[str, Any]) -> Iterator[str]:
+    yield "{"
+    for name, value in fields.items():
+        yield f"{dumps(name)}: "
+        if isinstance(value, str):
+            yield '"'
+            yield from (dumps(part)[1:-1] for part in slices(value, 0, len(value)))
+            yield '", '
+        else:
+            yield f"{dumps(value)}, "
+
+
+def slices(text: str, start: int, end: int) -> Iterator[str]:
+    return (text[at : min(at + PIECE, end)] for at in range(start, end, PIECE))
+
+
+def free_name(name: str, taken: Container[str]) -> str:
+    """What an input's field is called when a result has its name."""
+    name = f"input_{name}"
+    return free_name(name, taken) if name in taken else name
 
 
 def dumps(value: object) -> str:
@@ -69,7 +96,7 @@ def _description(sense: Sense) -> dict[str, str]:
     return {"label": sense.label, "definition": sense.definition}
 
 
-def _is_ours(words: object) -> bool:
+def is_result(words: object) -> bool:
     """Whether an input's `words` field is an earlier run's result, and so is to be replaced."""
     return isinstance(words, list) and all(
         isinstance(word, dict) and {"sense", "confidence", "alternatives"} <= word.keys()

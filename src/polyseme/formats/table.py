@@ -6,28 +6,37 @@ from typing import TextIO
 from unicodedata import east_asian_width
 
 from polyseme.inventory.sense import Sense
-from polyseme.results import Document, Word
+from polyseme.results import Document, Results, Word
 
 _HEADER = ("span", "word", "sense", "confidence", "meaning")
 _ROWS_ALIGNED_AT_ONCE = 1000
 _WIDEST_COLUMN = 40
 
 
-def write_table(results: Iterable[tuple[Document, Iterable[Word]]], out: TextIO) -> None:
-    for number, (document, words) in enumerate(results):
-        out.write("\n" * bool(number))
+def write_table(results: Results, out: TextIO) -> None:
+    out.writelines(table_pieces(results, 0))
+
+
+def table_pieces(results: Results, first: int) -> Iterator[str]:
+    for number, (document, words) in enumerate(results, first):
+        yield "\n" * (number > 0)
         if title := _title(document):
-            out.write(f"# {printable(title)}\n")
+            yield f"# {printable(title)}\n"
         rows = chain.from_iterable(map(_rows, words))
-        if first := next(rows, None):
-            write_rows(chain([_HEADER, first], rows), out)
+        if row := next(rows, None):
+            yield from _aligned(chain([_HEADER, row], rows))
 
 
 def write_rows(rows: Iterable[Sequence[str]], out: TextIO) -> None:
+    out.writelines(_aligned(rows))
+
+
+def _aligned(rows: Iterable[Sequence[str]]) -> Iterator[str]:
     rows = (list(map(printable, row)) for row in rows)
     while block := list(islice(rows, _ROWS_ALIGNED_AT_ONCE)):
-        widths = [min(max(map(_width, column)), _WIDEST_COLUMN) for column in zip(*block, strict=True)]
-        out.writelines("  ".join(map(_padded, row, widths)).rstrip() + "\n" for row in block)
+        columns = zip(*block, strict=True)
+        widths = [min(max(map(_width, column)), _WIDEST_COLUMN) for column in columns]
+        yield from ("  ".join(map(_padded, row, widths)).rstrip() + "\n" for row in block)
 
 
 def _width(text: str) -> int:

@@ -1,0 +1,89 @@
+"""Writes results in every output format, in one go or as shards that are joined later.
+
+A format is two steps. The first turns documents into pieces, and depends on nothing but each
+document and its number, so it can run anywhere. The second puts pieces into one file.
+"""
+
+from collections.abc import Callable, Iterable, Iterator
+from enum import StrEnum
+from io import BytesIO
+from itertools import chain
+from pathlib import Path
+from typing import BinaryIO, NamedTuple
+
+from polyseme.formats.jsonl import jsonl_pieces
+from polyseme.formats.table import table_pieces
+from polyseme.results import Results
+
+
+class OutputFormat(StrEnum):
+    TABLE = "table"
+    JSONL = "jsonl"
+    TSV = "tsv"
+    CONLLU = "conllu"
+    PARQUET = "parquet"
+    KEY = "key"
+    HTML = "html"
+
+    @property
+    def suffix(self) -> str:
+        return ".txt" if self is OutputFormat.TABLE else f".{self}"
+
+
+_SUFFIXES = {
+    ".key.txt": OutputFormat.KEY,
+    ".ndjson": OutputFormat.JSONL,
+    ".json": OutputFormat.JSONL,
+    ".htm": OutputFormat.HTML,
+} | {format.suffix: format for format in OutputFormat}
+
+
+def _concatenate(pieces: Iterable[bytes], out: BinaryIO) -> None:
+    out.writelines(pieces)
+
+
+class _Writer(NamedTuple):
+    pieces: Callable[[Results, int], Iterator[str]]
+    assemble: Callable[[Iterable[bytes], BinaryIO], None] = _concatenate
+
+
+_WRITERS = {
+    OutputFormat.TABLE: _Writer(table_pieces),
+    OutputFormat.JSONL: _Writer(jsonl_pieces),
+}
+
+
+def format_for(path: Path) -> OutputFormat | None:
+    """The format that a file's name asks for, if any, before a final `.gz`."""
+    name = path.name.lower().removesuffix(".gz")
+    return next((format for suffix, format in _SUFFIXES.items() if name.endswith(suffix)), None)
+
+
+def write(format: OutputFormat, results: Results, out: BinaryIO, first: int = 0) -> None:
+    """Writes a whole file, whose documents are numbered from `first`.
+
+    It goes word by word, so one huge document takes no more memory than its text.
+    """
+    _WRITERS[format].assemble(_pieces(format, results, first), out)
+
+
+def render(format: OutputFormat, results: Results, first: int) -> bytes:
+    """A shard, which is of use only to `join`. Its documents are numbered from `first`.
+
+    A shard holds whole documents and is in memory, at up to 600 bytes a word. So give one huge
+    document to `write`, or expect that cost.
+    """
+    shard = BytesIO()
+    shard.writelines(_pieces(format, results, first))
+    return shard.getvalue()
+
+
+def join(format: OutputFormat, shards: Iterable[bytes], out: BinaryIO) -> None:
+    """Writes the bytes that `write` would have, holding one shard at a time."""
+    _WRITERS[format].assemble(chain.from_iterable(map(BytesIO, shards)), out)
+
+
+def _pieces(format: OutputFormat, results: Results, first: int) -> Iterator[bytes]:
+    # JSON can carry half of a surrogate pair, and the backslash form is its JSON escape.
+    pieces = _WRITERS[format].pieces(results, first)
+    return (piece.encode(errors="backslashreplace") for piece in pieces)
