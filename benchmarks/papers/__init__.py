@@ -1,0 +1,1 @@
+"""The experiments of Chai & Hsu and of Peng, Ito & Furugori."""

@@ -1,0 +1,46 @@
+"""Writes tables and plots into docs/papers.md."""
+
+import re
+from collections.abc import Iterable, Iterator, Sequence
+from contextlib import contextmanager
+from pathlib import Path
+
+import numpy as np
+
+from polyseme.extras import require
+
+DOCS = Path(__file__).parents[2] / "docs"
+
+
+def write_table(name: str, header: Sequence[str], rows: Iterable[Sequence[object]]) -> None:
+    """Replaces what is between the markers `<!-- name -->` and `<!-- end -->`."""
+    lines = [header, ["---"] * len(header), *([_cell(value) for value in row] for row in rows)]
+    table = "".join(f"| {' | '.join(line)} |\n" for line in lines)
+    page = DOCS / "papers.md"
+    text, found = re.subn(
+        rf"(?s)(<!-- {name} -->\n).*?(<!-- end -->)",
+        lambda markers: f"{markers[1]}\n{table}\n{markers[2]}",
+        page.read_text("utf-8"),
+    )
+    if found != 1:
+        raise LookupError(f"{page} must have one marker for {name}")
+    page.write_text(text, "utf-8")
+    print(f"{name}\n{table}", flush=True)
+
+
+@contextmanager
+def figure(name: str, panels: int) -> Iterator[np.ndarray]:
+    """Axes side by side, which are then saved as docs/figures/`name`.png."""
+    size = 2.2 + 2 * panels + 2 * (panels < 3), 3
+    drawing = require("matplotlib.figure", "plots").Figure(size, layout="constrained")
+    axes = drawing.subplots(1, panels, sharey=True, squeeze=False)[0]
+    for each in axes:
+        each.spines[["top", "right"]].set_visible(False)
+    yield axes
+    if (legend := axes[0].get_legend_handles_labels())[0]:
+        drawing.legend(*legend, loc="outside lower center", ncols=5, frameon=False)
+    drawing.savefig(DOCS / f"figures/{name}.png", dpi=90)
+
+
+def _cell(value: object) -> str:
+    return "" if value is None else f"{value:.1f}" if isinstance(value, float) else str(value)
