@@ -24,21 +24,27 @@ def ordered_map(function: Callable[[T], R], items: Iterable[T], workers: int) ->
     if workers == 1:
         yield from map(function, items)
         return
-    pending: deque[Future[R]] = deque()
     pool = ThreadPoolExecutor(workers, "polyseme")
-    source = iter(items)
     try:
-        while True:
-            try:
-                item = next(source)
-            except Exception as stop:
-                while pending:
-                    yield pending.popleft().result()
-                if isinstance(stop, StopIteration):
-                    return
-                raise
-            pending.append(pool.submit(function, item))
-            if len(pending) > workers * _AHEAD_PER_THREAD:
-                yield pending.popleft().result()
+        futures = (pool.submit(function, item) for item in items)
+        yield from map(Future.result, ahead(futures, lambda: workers * _AHEAD_PER_THREAD))
     finally:
         pool.shutdown(wait=False, cancel_futures=True)
+
+
+def ahead(futures: Iterable[Future[R] | None], room: Callable[[], int]) -> Iterator[Future[R]]:
+    """Draws on `futures` ahead of the caller, so that up to `room()` of them are under way.
+
+    None is a pause in the input: a chance to pass on those that are done.
+    """
+    pending: deque[Future[R]] = deque()
+    try:
+        for future in futures:
+            if future is not None:
+                pending.append(future)
+            while pending and (len(pending) > room() or pending[0].done()):
+                yield pending.popleft()
+    except Exception:
+        yield from pending
+        raise
+    yield from pending

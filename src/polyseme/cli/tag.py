@@ -1,16 +1,35 @@
+import os
 import sys
-from collections.abc import Iterable
+import warnings
+from collections.abc import Iterable, Iterator
+from contextlib import ExitStack
+from dataclasses import asdict
+from itertools import chain
 from pathlib import Path
-from typing import Annotated
+from typing import Annotated, Any, BinaryIO
 
 import typer
 
 import polyseme
-from polyseme.cli.output import Format, open_output
-from polyseme.errors import InputError
-from polyseme.formats.documents import STDIN, InputFormat, find_files, read_documents
-from polyseme.formats.jsonl import write_jsonl
-from polyseme.formats.table import write_table
+from polyseme.batch.executor import Executor
+from polyseme.batch.folder import check_inputs, fingerprint, open_parts
+from polyseme.batch.release import release
+from polyseme.batch.sharding import shards, with_pauses
+from polyseme.batch.snapshot import definition_files, model_files
+from polyseme.batch.tagging import Tagged, Tagging
+from polyseme.cli.options import (
+    Encoding,
+    InputFormatName,
+    Lines,
+    SkipBad,
+    TextField,
+    open_documents,
+)
+from polyseme.cli.output import open_binary
+from polyseme.deciding import Options
+from polyseme.errors import InputError, LanguageWarning
+from polyseme.formats.documents import STDIN, Reading, find_files
+from polyseme.formats.writers import OutputFormat, format_for, join
 from polyseme.results import Document
 from polyseme.tagger import DEFAULT_TOP
 
@@ -23,63 +42,137 @@ ModelFolder = Annotated[
         "--model", metavar="DIR", help="A model made by `learn`. Default: WordNet's senses."
     ),
 ]
+Workers = Annotated[
+    int | None,
+    typer.Option(min=1, max=1024, metavar="N", help="Cores to use on this machine. Default: all."),
+]
+Scheduler = Annotated[
+    str | None,
+    typer.Option(metavar="ADDRESS", help="Work on this Dask cluster, such as tcp://HOST:8786."),
+]
 
 
 def tag(
     paths: Annotated[
         list[Path] | None,
         typer.Argument(
-            metavar="[FILE|DIR]...", help="Plain text or JSON Lines; standard input if none."
+            metavar="[FILE|DIR]...",
+            help="Text, JSONL, CSV, TSV, Parquet or CoNLL-U; standard input if none.",
         ),
     ] = None,
     text: Annotated[list[str] | None, typer.Option(help="Tag this text. Can be repeated.")] = None,
     model: ModelFolder = None,
     output_format: Annotated[
-        Format | None,
+        OutputFormat | None,
         typer.Option(
-            "--format", case_sensitive=False, help="Default: table, or jsonl for -o NAME.jsonl."
+            "--format",
+            case_sensitive=False,
+            help="Default: by the output's suffix, else table, or jsonl in a folder.",
         ),
     ] = None,
-    input_format: Annotated[
-        InputFormat | None,
-        typer.Option(case_sensitive=False, help="Default: by the suffix, else by the first line."),
-    ] = None,
+    input_format: InputFormatName = None,
+    text_field: TextField = "text",
+    lines: Lines = False,
+    encoding: Encoding = "utf-8",
+    skip_bad: SkipBad = False,
     min_confidence: MinConfidence = 0.0,
     top: Annotated[
         int | None,
         typer.Option(
-            min=1, metavar="N", help=f"Senses for each word. Default: 1, or {DEFAULT_TOP} in jsonl."
+            min=1,
+            metavar="N",
+            help=f"Senses for each word. Default: 1, or {DEFAULT_TOP} in jsonl and html.",
         ),
     ] = None,
     explain: Annotated[
         bool, typer.Option("--explain", help="Show each method's vote and its evidence.")
     ] = False,
-    workers: Annotated[
-        int | None, typer.Option(min=1, metavar="N", help="Default: enough for every core.")
-    ] = None,
+    workers: Workers = None,
+    scheduler: Scheduler = None,
     output: Annotated[
-        Path | None, typer.Option("-o", "--output", dir_okay=False, help="Write to this file.")
+        str | None,
+        typer.Option(
+            "-o",
+            "--output",
+            metavar="FILE|DIR/",
+            help="Write there. A run to a folder resumes if it is started again.",
+        ),
     ] = None,
 ) -> None:
     """Give each content word of English text its WordNet sense, or one of your own."""
     if text and paths:
         raise InputError("give either --text or files, not both; put quotes around the text")
-    files = [] if text else find_files(paths or [STDIN])
-    if files == [STDIN] and sys.stdin and sys.stdin.isatty():
-        typer.echo("Reading standard input; end it with Ctrl-D (Windows: Ctrl-Z).", err=True)
-    documents: Iterable[Document] = (
-        map(Document, text) if text else read_documents(files, input_format)
-    )
-    if output_format is None and output and output.suffix.lower() in (".jsonl", ".ndjson", ".json"):
-        output_format = Format.JSONL
-    write, usual_top = (
-        (write_jsonl, DEFAULT_TOP) if output_format is Format.JSONL else (write_table, 1)
-    )
-    with open_output(output, files) as out:
-        tagger = polyseme.load(model, workers=workers)
-        write(
-            tagger.stream(
-                documents, min_confidence=min_confidence, top=top or usual_top, explain=explain
-            ),
-            out,
-        )
+    if output == "":
+        raise InputError("-o needs the name of a file or folder")
+    reading = Reading(input_format, text_field, lines, encoding, skip_bad)
+    files = [] if text else find_files(paths or [STDIN], reading)
+    path = None if output in (None, "-") else Path(str(output))
+    folder = path if path and (str(output).endswith(("/", os.sep)) or path.is_dir()) else None
+    usual = OutputFormat.JSONL if folder else OutputFormat.TABLE
+    format = output_format or (path and format_for(path)) or usual
+    ranks = format in (OutputFormat.JSONL, OutputFormat.HTML)
+    options = Options(min_confidence, top or (DEFAULT_TOP if ranks else 1), explain)
+    to_terminal = not path and sys.stdout.isatty()
+    if to_terminal and format is OutputFormat.PARQUET:
+        raise InputError("Parquet is not for a terminal; name a file with -o")
+    if folder:
+        check_inputs(folder, paths or [], files)
+
+    _warn_of_language_once()
+    work = Tagging(polyseme.load(model, workers=workers), model, format, options)
+    if workers is None and "torch" in sys.modules:
+        workers = 1  # a Hugging Face encoder is large, and takes every core by itself
+    with ExitStack() as stack:
+        executor = stack.enter_context(Executor(workers, scheduler))
+        read = stack.enter_context(open_documents(files, reading, bar=not to_terminal))
+        documents: Iterable[Document] = map(Document, text) if text else read
+        if folder:
+            run = _describe(model, files, text or [], reading, format, options)
+            parts = stack.enter_context(open_parts(folder, format, run, files))
+            if parts.kept:
+                typer.echo(f"Resuming in {folder}; parts kept: {len(parts.kept):,}", err=True)
+            parts.write(work.run(filter(parts.lacks, shards(documents)), executor))
+        else:
+            out = stack.enter_context(open_binary(path, files))
+            piped = any(file == STDIN or not file.is_file() for file in files)
+            results = work.run(shards(with_pauses(documents) if piped else documents), executor)
+            join(format, _flushing(results, out), out)
+
+
+def _flushing(results: Iterable[Tagged], out: BinaryIO) -> Iterator[bytes]:
+    """Whoever feeds a pipe may wait for each answer before sending more."""
+    for _, data in results:
+        yield from data
+        if out is sys.stdout.buffer:
+            out.flush()
+
+
+def _describe(
+    model: Path | None,
+    files: list[Path],
+    texts: list[str],
+    reading: Reading,
+    format: OutputFormat,
+    options: Options,
+) -> dict[str, object]:
+    """All that the output depends on. A run that met a bad record can go on with --skip-bad."""
+    return {
+        "release": release(),
+        "model": fingerprint(model_files(model)),
+        "downloaded definitions": fingerprint(definition_files()),
+        "input": fingerprint(chain(texts, map(str, files), files)),
+        "reading options": {k: v for k, v in asdict(reading).items() if k != "skip_bad"},
+        "output options": {"format": format, **asdict(options)},
+    }
+
+
+def _warn_of_language_once() -> None:
+    """Each shard warns, with an example of its own."""
+    show = warnings.showwarning
+
+    def show_once(message: Warning | str, category: type[Warning], *rest: Any) -> None:
+        show(message, category, *rest)
+        if category is LanguageWarning:
+            warnings.simplefilter("ignore", LanguageWarning)
+
+    warnings.showwarning = show_once  # type: ignore[assignment]

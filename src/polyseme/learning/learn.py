@@ -5,6 +5,7 @@ from os import PathLike
 from pathlib import Path
 from typing import Any
 
+from polyseme.batch.executor import Executor
 from polyseme.errors import InputError
 from polyseme.formats.examples import as_example, read_examples
 from polyseme.inventory.vocabulary import Vocabulary
@@ -26,14 +27,20 @@ def learn(
     encoder: AnyPath | None = None,
     preset: str = "default",
     settings: Mapping[str, Any] | None = None,
+    workers: int | None = None,
+    scheduler: str | None = None,
 ) -> LearnedTagger:
     """A tagger of the user's own senses.
 
     `examples` is a file, or rows that are mappings or `(word, sense, text)` tuples. `corpus` is
     unlabelled text: a file or folder, or a collection of texts (`str`) and files (`Path`).
     `settings` change the `preset`, with keys such as `"network.length"`. `encoder` names a
-    Hugging Face model or its folder, to take the place of the embedded English one.
+    Hugging Face model or its folder, to take the place of the embedded English one. A large
+    corpus is counted by `workers` processes (by default, one a core), or on the Dask cluster whose
+    `scheduler` has that address.
     """
+    if scheduler and corpus is None:
+        raise InputError("a scheduler only counts a corpus; give one with --corpus")
     tongue = open_language(language)
     chosen = choose(method, preset, settings or {}, tongue, encoder)
     if thesaurus and "semantic-space" not in chosen:
@@ -47,12 +54,18 @@ def learn(
     else:
         rows = [as_example(row, f"example {i}") for i, row in enumerate(examples, 1)]
     lessons = make_lessons(rows, tongue)
-    sources = Sources(
-        None if corpus is None else corpus_reader(corpus), Path(thesaurus) if thesaurus else None
-    )
-    if sources.corpus:
-        vocabulary = Vocabulary([lesson.taught for lesson in lessons], tongue)
-        for lesson, uses in zip(lessons, sample_uses(sources.corpus(), vocabulary), strict=True):
-            lesson.unlabelled = uses
-    learners = [learner_class(name).create(own, tongue, sources) for name, own in chosen.items()]
-    return LearnedTagger.fit(lessons, learners, tongue)
+    with Executor(workers, scheduler) as executor:
+        sources = Sources(
+            None if corpus is None else corpus_reader(corpus),
+            Path(thesaurus) if thesaurus else None,
+            executor.map,
+        )
+        if sources.corpus:
+            vocabulary = Vocabulary([lesson.taught for lesson in lessons], tongue)
+            samples = sample_uses(sources.corpus(), vocabulary)
+            for lesson, uses in zip(lessons, samples, strict=True):
+                lesson.unlabelled = uses
+        learners = [
+            learner_class(name).create(own, tongue, sources) for name, own in chosen.items()
+        ]
+    return LearnedTagger.fit(lessons, learners, tongue, workers)

@@ -8,6 +8,7 @@ import numpy as np
 
 from polyseme.language import Language
 from polyseme.methods.protocol import Opinion
+from polyseme.methods.shards import Mapper
 from polyseme.uses import Use
 
 State = dict[str, np.ndarray]
@@ -23,6 +24,8 @@ class Sources(NamedTuple):
     corpus: Callable[[], Iterable[str]] | None = None
     """Each call streams the documents anew."""
     thesaurus: Path | None = None
+    mapper: Mapper = map
+    """Where the shards of the corpus are counted."""
 
 
 class Learner(Protocol):

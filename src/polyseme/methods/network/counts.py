@@ -1,15 +1,15 @@
 """Counts which terms occur together, a shard of the corpus at a time."""
 
-from collections.abc import Iterable, Iterator
-from functools import reduce
+from collections.abc import Iterable
+from functools import partial, reduce
 from typing import NamedTuple
 
 import numpy as np
 from scipy import sparse
 
 from polyseme.language import Language
+from polyseme.methods.shards import Mapper, shards
 
-SHARD_CHARACTERS = 4_000_000
 MAX_TERMS = 400_000
 MAX_PAIRS = 20_000_000
 
@@ -23,26 +23,13 @@ class Counts(NamedTuple):
     """How often two terms are within a window of each other. Only the upper triangle is filled."""
 
 
-def count(documents: Iterable[str], language: Language, window: int) -> Counts:
+def count(
+    documents: Iterable[str], language: Language, window: int, mapper: Mapper = map
+) -> Counts:
     """One pass in bounded memory."""
-    counted = (count_shard(shard, language, window) for shard in shards(documents))
+    counted = mapper(partial(count_shard, language=language, window=window), shards(documents))
     empty = count_shard([], language, window)
     return reduce(lambda total, shard: prune(merge(total, shard)), counted, empty)
-
-
-def shards(documents: Iterable[str], characters: int = SHARD_CHARACTERS) -> Iterator[list[str]]:
-    """A document longer than a shard is cut, which loses the few pairs across the cut."""
-    shard: list[str] = []
-    size = 0
-    for document in documents:
-        for start in range(0, len(document), characters):
-            shard.append(document[start : start + characters])
-            size += len(shard[-1])
-            if size >= characters:
-                yield shard
-                shard, size = [], 0
-    if shard:
-        yield shard
 
 
 def count_shard(documents: Iterable[str], language: Language, window: int) -> Counts:

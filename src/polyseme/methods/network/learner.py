@@ -40,7 +40,8 @@ class NetworkLearner:
     def create(cls, settings: Settings, language: Language, sources: Sources) -> Self:
         if sources.corpus is None:
             return cls(settings, language, {})
-        network = build(count(sources.corpus(), language, settings.link_window), settings)
+        counts = count(sources.corpus(), language, settings.link_window, sources.mapper)
+        network = build(counts, settings)
         # With fewer nodes than a node vector holds, equation 10 finds all senses alike.
         too_small = len(network.terms) < settings.length and not settings.blend
         if not network.links.nnz or (too_small and isinstance(language, English)):

@@ -48,7 +48,9 @@ class SemanticSpaceLearner:
             shared |= thesaurus_space(Categories(shared), settings)._asdict()
         learner = cls(settings, language, shared)
         if sources.corpus and (
-            space := corpus_space(sources.corpus(), language, learner.categories, settings)
+            space := corpus_space(
+                sources.corpus(), language, learner.categories, settings, sources.mapper
+            )
         ):
             if settings.background:
                 space = learner.space.extended(space)

@@ -1,6 +1,7 @@
 """Builds the sense clusters, whose dimensions are a thesaurus's categories."""
 
 from collections.abc import Iterable
+from functools import partial
 from typing import NamedTuple
 
 import numpy as np
@@ -9,8 +10,9 @@ from polyseme.language import Language
 from polyseme.methods.clustering import centroids, mixture_clusters
 from polyseme.methods.rows import unit
 from polyseme.methods.semantic_space.categories import Categories
-from polyseme.methods.semantic_space.salience import count_salience
+from polyseme.methods.semantic_space.salience import Salience, count_salience
 from polyseme.methods.semantic_space.settings import Settings
+from polyseme.methods.shards import Mapper, shards
 
 # Tree merging takes memory that grows with the square of this.
 _MOST_WORDS = 6000
@@ -34,12 +36,23 @@ class Space(NamedTuple):
 
 
 def corpus_space(
-    documents: Iterable[str], language: Language, categories: Categories, settings: Settings
+    documents: Iterable[str],
+    language: Language,
+    categories: Categories,
+    settings: Settings,
+    mapper: Mapper = map,
 ) -> Space | None:
     """Clusters the commonest one-sense words. None if there are too few to make two clusters."""
-    salience = count_salience(
-        documents, language, categories, settings.salience_window, settings.ambiguous
+    count = partial(
+        count_salience,
+        language=language,
+        categories=categories,
+        window=settings.salience_window,
+        ambiguous=settings.ambiguous,
     )
+    salience = count([])
+    for more in mapper(count, shards(documents)):
+        salience = Salience(salience.occurrences + more.occurrences, salience.seen + more.seen)
     counts = salience.occurrences
     words = np.flatnonzero((counts >= settings.min_occurrences) & (salience.seen.sum(axis=1) > 0))
     words = words[np.argsort(-counts[words], kind="stable")[:_MOST_WORDS]]
