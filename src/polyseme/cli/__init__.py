@@ -8,7 +8,17 @@ from typing import Annotated
 import typer
 
 from polyseme import __version__
-from polyseme.cli import clusters, download, evaluate, induce, learn, pseudowords, senses, tag
+from polyseme.cli import (
+    clusters,
+    download,
+    evaluate,
+    induce,
+    learn,
+    pseudowords,
+    senses,
+    serve,
+    tag,
+)
 from polyseme.errors import PolysemeError
 
 app = typer.Typer(
@@ -22,6 +32,7 @@ app.command()(tag.tag)
 app.command()(senses.senses)
 app.command()(learn.learn)
 app.command()(induce.induce)
+app.command()(serve.serve)
 app.command(cls=evaluate.WithSubcommands)(evaluate.evaluate)
 app.command("evaluate pseudowords")(pseudowords.pseudowords)
 app.add_typer(clusters.app, name="clusters")
