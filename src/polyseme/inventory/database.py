@@ -20,6 +20,8 @@ class SynsetRecord(NamedTuple):
     broader: tuple[int, str] | None
     """Offset and part of speech of the hypernym or, for a satellite adjective, of its head."""
     gloss: str
+    pointers: list[tuple[str, int, str]]
+    """Symbol, offset and part of speech of each relation, those between single words included."""
 
 
 def key_lemma(key: str) -> str:
@@ -39,7 +41,10 @@ def read_synsets(folder: Traversable) -> Iterator[SynsetRecord]:
             offset, lexname, kind, hex_count, *rest = head.split()
             count = 2 * int(hex_count, 16)
             symbols = ("&",) if kind == "s" else ("@", "@i")
-            pointers = range(count + 1, count + 1 + 4 * int(rest[count]), 4)
+            pointers = [
+                (rest[i], int(rest[i + 1]), rest[i + 2].replace("s", "a"))
+                for i in range(count + 1, count + 1 + 4 * int(rest[count]), 4)
+            ]
             yield SynsetRecord(
                 int(offset),
                 pos,
@@ -47,8 +52,9 @@ def read_synsets(folder: Traversable) -> Iterator[SynsetRecord]:
                 int(lexname),
                 [re.sub(r"\((a|p|ip)\)$", "", word) for word in rest[:count:2]],
                 [int(lex_id, 16) for lex_id in rest[1:count:2]],
-                next(((int(rest[i + 1]), pos) for i in pointers if rest[i] in symbols), None),
+                next(((to, pos) for symbol, to, _ in pointers if symbol in symbols), None),
                 gloss.strip(),
+                pointers,
             )
 
 
