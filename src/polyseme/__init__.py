@@ -4,6 +4,7 @@ from os import PathLike
 from pathlib import Path
 
 from polyseme.errors import InputError, LanguageWarning, ModelError, PolysemeError
+from polyseme.formats.documents import read
 from polyseme.induction.clusters import Cluster
 from polyseme.induction.induce import induce
 from polyseme.induction.induced import InducedTagger
@@ -34,6 +35,7 @@ __all__ = [
     "induce",
     "learn",
     "load",
+    "read",
 ]
 
 

@@ -1,7 +1,8 @@
 """What goes into a tagger, and what comes out."""
 
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
+from itertools import repeat
 from numbers import Integral
 from typing import Any, NamedTuple
 
@@ -20,6 +21,8 @@ class Target:
     end: int
     lemma: str | None = None
     pos: str | None = None
+    id: str | None = field(default=None, repr=False, compare=False)
+    """The caller's name for it, as in a key file."""
 
     def __post_init__(self) -> None:
         for name, offset in ("start", self.start), ("end", self.end):
@@ -39,6 +42,8 @@ class Document:
     targets: Sequence[Target] | None = None
     fields: Mapping[str, Any] = field(default_factory=dict)
     """The caller's own data, which tagging leaves alone."""
+    text_field: str = field(default="text", repr=False, compare=False)
+    """Which of `fields`, if any, holds the text."""
 
     def __post_init__(self) -> None:
         if not isinstance(self.text, str):
@@ -69,7 +74,8 @@ def read_target(given: object) -> Target:
         int(offset) if isinstance(offset, float) and offset.is_integer() else offset
         for offset in (fields["start"], fields["end"])
     )
-    return Target(start, end, fields.get("lemma") or None, fields.get("pos") or None)
+    name = None if fields.get("id") is None else str(fields["id"])
+    return Target(start, end, fields.get("lemma") or None, fields.get("pos") or None, name)
 
 
 class Alternative(NamedTuple):
@@ -110,3 +116,13 @@ class Word:
 
 Results = Iterable[tuple[Document, Iterable[Word]]]
 """What `Tagger.stream` yields."""
+
+
+def with_targets(document: Document, words: Iterable[Word]) -> Iterator[tuple[Target | None, Word]]:
+    """Each word, with the target that it answers, if any."""
+    return zip(document.targets or repeat(None), words, strict=False)
+
+
+def in_order(document: Document, words: Iterable[Word]) -> Iterable[Word]:
+    """As they stand in the text, which targets need not."""
+    return words if document.targets is None else sorted(words, key=lambda word: word.start)

@@ -2,12 +2,19 @@
 
 import re
 from collections.abc import Iterable, Iterator
+from dataclasses import dataclass, field
 from typing import NamedTuple
 
 from polyseme.errors import InputError
 from polyseme.examples import Example
+from polyseme.formats.lines import Line, Lines
+from polyseme.results import Document
 
 FORM, LEMMA, MISC = 1, 2, 9
+START = re.compile(r"# *(sent_id|newdoc id|generator) *=|1(-\d+)?(\t[^\t]+){9}$")
+_LONGEST_SENTENCE = 100_000
+_SENTENCE_ID = re.compile(r"# *sent_id *= *(.*)")
+_FIRST_WORD = re.compile(r"1(-\d+)?\t")
 _ID = re.compile(r"(\d{1,9})(?:-(\d{1,9})|(\.\d+))?")
 
 
@@ -30,36 +37,86 @@ class Sentence(NamedTuple):
     """The tokens, with a space after each unless it has SpaceAfter=No."""
 
 
-def read_sentences(lines: Iterable[tuple[int, str]], name: str) -> Iterator[Sentence]:
-    comments: list[str] = []
-    rows: list[Row] = []
-    for number, line in lines:
-        line = line.lstrip("\ufeff").rstrip("\r\n")
-        if line.startswith("#"):
-            comments.append(line)
-        elif line.strip():
-            columns = line.rstrip().split("\t")
-            if len(columns) != MISC + 1 or not _ID.fullmatch(columns[0]):
-                raise InputError(
-                    f"{name}:{number}: a CoNLL-U row is a number and nine more columns, "
-                    "separated by tabs"
-                )
-            rows.append(Row(number, columns, None))
-        elif rows:
-            yield _sentence(comments, rows)
-            comments, rows = [], []
-    if rows:
-        yield _sentence(comments, rows)
+@dataclass(frozen=True, slots=True)
+class Tokenised(Document):
+    """A sentence as a document, which keeps its rows for the output."""
+
+    sentence: Sentence = field(kw_only=True, repr=False)
 
 
-def labelled_words(sentences: Iterable[Sentence], name: str) -> Iterator[Example]:
-    """The words that have `Sense=` or `senseid=` in their MISC column."""
-    for _, rows, text in sentences:
+def read_conllu(lines: Lines, fields: dict[str, str]) -> Iterator[Document | InputError]:
+    for found in read_sentences(lines):
+        if isinstance(found, InputError):
+            yield found
+        else:
+            named = next(filter(None, map(_SENTENCE_ID.match, found.comments)), None)
+            own = {**fields, "id": named[1].strip()} if named else fields
+            yield Tokenised(found.text, fields=own, sentence=found)
+
+
+def read_sentences(lines: Lines) -> Iterator[Sentence | InputError]:
+    for block in _blocks(lines):
+        try:
+            yield _parse(block, lines)
+        except InputError as error:
+            yield error
+
+
+def labelled_words(
+    sentences: Iterable[Sentence | InputError], name: str
+) -> Iterator[Example | InputError]:
+    """The words and multiwords that have `Sense=` or `senseid=` in their MISC column."""
+    for sentence in sentences:
+        if isinstance(sentence, InputError):
+            yield sentence
+            continue
+        _, rows, text = sentence
+        ends = {row.misc().get("sensespan"): row.span[1] for row in rows if row.span}
         for row in rows:
             misc = row.misc()
-            if row.span and (sense := misc.get("sense") or misc.get("senseid")):
+            sense = misc.get("sense") or misc.get("senseid")
+            if row.span and sense and "sensepart" not in misc:
+                start, end = row.span
                 word = row.columns[FORM if row.columns[LEMMA] == "_" else LEMMA]
-                yield Example(word, sense, text, *row.span, None, f"{name}:{row.line}")
+                if "sensespan" in misc:
+                    end = ends[misc["sensespan"]]
+                    word = misc.get("senselemma") or text[start:end]
+                yield Example(word, sense, text, start, end, None, f"{name}:{row.line}")
+
+
+def _blocks(lines: Lines) -> Iterator[list[Line]]:
+    """Each sentence's lines, even if the blank line after it has been lost."""
+    block: list[Line] = []
+    size, has_words = 0, False
+    for number, line in lines:
+        line = line.lstrip("\ufeff").rstrip("\r\n")
+        if has_words and (not line.strip() or _FIRST_WORD.match(line) or START.match(line)):
+            yield block
+            block, size, has_words = [], 0, False
+        if line.strip():
+            block.append((number, line))
+            has_words |= not re.match(r"#|\d+[-.]\d+\t", line)
+            lines.check_size(block[0][0], size := size + len(line))
+            if len(block) > _LONGEST_SENTENCE:
+                raise lines.error(number, f"a sentence can have {_LONGEST_SENTENCE:,} rows at most")
+    if any(not line.startswith("#") for _, line in block):
+        yield block
+
+
+def _parse(block: list[Line], lines: Lines) -> Sentence:
+    comments, rows = [], []
+    for number, line in block:
+        lines.check(number, line)
+        if line.startswith("#"):
+            comments.append(line)
+            continue
+        columns = line.rstrip().split("\t")
+        if len(columns) != MISC + 1 or not _ID.fullmatch(columns[0]):
+            raise lines.error(
+                number, "a CoNLL-U row is a number and nine more columns, separated by tabs"
+            )
+        rows.append(Row(number, columns, None))
+    return _sentence(comments, rows)
 
 
 def _sentence(comments: list[str], rows: list[Row]) -> Sentence:

@@ -1,51 +1,38 @@
-"""Reads documents from plain text and JSON Lines, in files, folders or standard input."""
+"""The one reader: documents from files, folders or standard input, in every input format."""
 
-import json
-import re
-import sys
-from codecs import BOM_UTF8
+import os
+import warnings
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import dataclass
-from enum import StrEnum
-from itertools import chain
+from functools import partial
 from pathlib import Path
-from typing import Any, BinaryIO
+from typing import BinaryIO
 
 from polyseme.errors import InputError
-from polyseme.results import MAX_CHARACTERS, Document
-from polyseme.store import is_manifest
+from polyseme.formats import conllu, parquet
+from polyseme.formats.folders import files_below
+from polyseme.formats.lines import STDIN as STDIN
+from polyseme.formats.lines import Lines, open_bytes
+from polyseme.formats.lines import read_lines as read_lines
+from polyseme.formats.raganato import read_unlabelled
+from polyseme.formats.reading import InputFormat as InputFormat
+from polyseme.formats.reading import Reading as Reading
+from polyseme.formats.reading import format_of
+from polyseme.formats.records import (
+    JSON_START,
+    NoTextColumn,
+    as_document,
+    json_objects,
+    table_records,
+)
+from polyseme.results import Document
 
-STDIN = Path("-")
-_LOOKS_LIKE_JSON = re.compile(r'\s*(\{\s*("|$)|\[\s*\{\s*")')
-
-
-class InputFormat(StrEnum):
-    TEXT = "text"
-    JSONL = "jsonl"
-
-
-@dataclass(frozen=True)
-class Reading:
-    """How to read files."""
-
-    format: InputFormat | None = None
-    text_field: str = "text"
-    lines: bool = False
-    encoding: str = "utf-8"
-    skip_bad: bool = False
-
-
+AnyPath = str | os.PathLike[str]
 Skipped = Callable[[InputError], None]
 Progress = Callable[[int], None]
+Found = Iterator[Document | InputError]
 
-
-_SUFFIXES = {
-    ".txt": InputFormat.TEXT,
-    ".md": InputFormat.TEXT,
-    ".jsonl": InputFormat.JSONL,
-    ".ndjson": InputFormat.JSONL,
-    ".json": InputFormat.JSONL,
-}
+_USUAL = Reading()
 
 
 @dataclass(frozen=True)
@@ -53,7 +40,7 @@ class Documents:
     """The documents of some files. Each pass over them reads the files anew."""
 
     files: Sequence[Path]
-    reading: Reading
+    reading: Reading = _USUAL
     skipped: Skipped | None = None
     progress: Progress | None = None
 
@@ -61,7 +48,25 @@ class Documents:
         return read_documents(self.files, self.reading, self.skipped, self.progress)
 
 
-def find_files(paths: Iterable[Path], reading: Reading = Reading()) -> list[Path]:  # noqa: B008
+def read(
+    paths: AnyPath | Iterable[AnyPath],
+    *,
+    format: str | None = None,
+    text_field: str = "text",
+    lines: bool = False,
+    encoding: str = "utf-8",
+    skip_bad: bool = False,
+) -> Documents:
+    """The documents of files and folders, read lazily and anew on each pass.
+
+    The options are those of `polyseme tag`. With `skip_bad`, each bad record is a warning.
+    """
+    reading = Reading(format, text_field, lines, encoding, skip_bad)  # type: ignore[arg-type]
+    named = [paths] if isinstance(paths, str | os.PathLike) else paths
+    return Documents(find_files(map(Path, named), reading), reading, _warn)
+
+
+def find_files(paths: Iterable[Path], reading: Reading = _USUAL) -> list[Path]:
     """Checks that each path exists, and replaces a folder by the documents below it.
 
     Pass `reading`: its format and text field decide which of a folder's files are documents.
@@ -70,111 +75,102 @@ def find_files(paths: Iterable[Path], reading: Reading = Reading()) -> list[Path
     for path in paths:
         if path != STDIN and not path.exists():
             raise InputError(f"{path}: no such file or folder (for a sentence, use --text)")
-        if path == STDIN or not path.is_dir():
+        if path != STDIN and path.is_dir():
+            files += files_below(path, reading, partial(_has_text, reading))
+        else:
             files.append(path)
-            continue
-        found = sorted(
-            file
-            for file in path.rglob("*")
-            if file.suffix.lower() in _SUFFIXES
-            and file.is_file()
-            and not is_manifest(file)
-            and not any(part.startswith(".") for part in file.relative_to(path).parts)
-        )
-        if not found:
-            raise InputError(f"{path}: this folder has no {', '.join(_SUFFIXES)} files")
-        files += found
     return files
 
 
 def read_documents(
     files: Iterable[Path],
-    reading: Reading = Reading(),  # noqa: B008
+    reading: Reading = _USUAL,
     skipped: Skipped | None = None,
     progress: Progress | None = None,
 ) -> Iterator[Document]:
     """`skipped` hears of each bad record passed over, and `progress` of the bytes read in all."""
-    kind = reading.format if isinstance(reading, Reading) else reading
     done = 0
+
+    def count(size: int) -> None:
+        nonlocal done
+        done += size
+        if progress:
+            progress(done)
+
     for path in files:
-        if path == STDIN:
-            yield from _read(sys.stdin.buffer, None, kind) if sys.stdin else ()
-        else:
-            with path.open("rb") as file:
-                yield from _read(file, str(path), kind or _SUFFIXES.get(path.suffix.lower()))
-            if progress:
-                progress(done := done + path.stat().st_size)
+        for found in _read_file(path, reading, count):
+            if isinstance(found, Document):
+                yield found
+            elif not reading.skip_bad:
+                raise found
+            elif skipped:
+                skipped(found)
 
 
-def read_lines(file: BinaryIO, name: str) -> Iterator[tuple[int, str]]:
-    """Numbered lines of UTF-8, with their line ends as they are and without a byte order mark."""
-    for number, line in enumerate(iter(lambda: file.readline(MAX_CHARACTERS + 1), b""), 1):
-        if b"\0" in line:
-            raise InputError(f"{name}:{number}: this is binary or UTF-16 data, not UTF-8 text")
-        if len(line) > MAX_CHARACTERS:
-            raise InputError(f"{name}:{number}: a line can have at most {MAX_CHARACTERS:,} bytes")
-        try:
-            yield number, (line.removeprefix(BOM_UTF8) if number == 1 else line).decode()
-        except UnicodeDecodeError as error:
-            raise InputError(
-                f"{name}:{number}: not UTF-8 text (byte 0x{error.object[error.start]:02x}); "
-                "if it is text, save it as UTF-8"
-            ) from error
+def _warn(error: InputError) -> None:
+    warnings.warn(f"skipped {error}", stacklevel=1)
 
 
-def _read(file: BinaryIO, source: str | None, kind: InputFormat | None) -> Iterator[Document]:
-    name = source or "<stdin>"
-    lines = read_lines(file, name)
-    if kind is None:
-        head = []
-        for number, line in lines:
-            head.append((number, line))
-            if line.strip():
-                kind = InputFormat.JSONL if _LOOKS_LIKE_JSON.match(line) else InputFormat.TEXT
-                break
-        lines = chain(head, lines)
-    if kind is InputFormat.JSONL:
-        for number, line in lines:
-            # A mark inside the file is left by joining files that each had one.
-            if line := line.lstrip("\ufeff").strip():
-                try:
-                    yield _from_json(line)
-                except InputError as error:
-                    raise InputError(f"{name}:{number}: {error}") from error
-    else:
-        parts, size = [], 0
-        for number, line in lines:
-            parts.append(line)
-            if (size := size + len(line)) > MAX_CHARACTERS:
-                raise InputError(
-                    f"{name}:{number}: a document can have at most {MAX_CHARACTERS:,} characters"
-                )
-        yield Document("".join(parts), fields={"source": source} if source else {})
-
-
-def _from_json(line: str) -> Document:
+def _has_text(reading: Reading, table: Path) -> bool:
     try:
-        record = json.loads(line)
-    except json.JSONDecodeError as error:
-        raise InputError(
-            f"broken JSON at column {error.colno} ({error.msg}); each line must be one object"
-        ) from error
-    except (ValueError, RecursionError) as error:
-        raise InputError(f"unreadable JSON ({error})") from error
-    if not isinstance(record, dict):
-        raise InputError('each line must be one JSON object with a "text" field')
-    text, targets = _field(record, "text"), _field(record, "targets")
-    if text is None:
-        raise InputError(f'"text" is missing or null; the fields are {list(record)!r:.200}')
-    if targets is None:
-        return Document(text, None, record)
-    if not isinstance(targets, list):
-        raise InputError('"targets" must be a list of objects with "start" and "end"')
-    return Document(text, targets, record)
+        with open_bytes(table) as file:
+            next(_read(file, table, reading, lambda _: None), None)
+    except InputError as error:
+        return not isinstance(error, NoTextColumn)  # any other is for the reading to report
+    return True
 
 
-def _field(record: dict[str, Any], name: str) -> Any:
-    """Spreadsheet exports often have "Text" for "text"."""
-    if name in record:
-        return record[name]
-    return next((value for key, value in record.items() if key.strip().lower() == name), None)
+def _read_file(path: Path, reading: Reading, count: Progress) -> Found:
+    try:
+        with open_bytes(path, count) as file:
+            yield from _read(file, path, reading, count)
+    except NoTextColumn:  # a wrong option, and no bad record
+        raise
+    except InputError as error:
+        if not reading.skip_bad:
+            raise
+        yield InputError(f"{error} (and the rest of this file)")
+
+
+def _read(file: BinaryIO, path: Path, reading: Reading, count: Progress) -> Found:
+    name, source = ("<stdin>", {}) if path == STDIN else (str(path), {"source": str(path)})
+    kind = reading.format or format_of(path)
+    document = partial(as_document, name, reading.text_field)
+    if kind is InputFormat.PARQUET:
+        return map(document, parquet.parquet_records(file, path, name, reading.text_field, count))
+    lines = Lines(file, name, reading.encoding)
+    match kind or _guess(lines, reading):
+        case InputFormat.JSONL:
+            return map(document, json_objects(lines))
+        case InputFormat.CSV | InputFormat.TSV:
+            return map(document, table_records(lines, reading.text_field))
+        case InputFormat.CONLLU:
+            return conllu.read_conllu(lines, source)
+        case InputFormat.RAGANATO:
+            return read_unlabelled(lines)
+    if reading.lines:
+        return _each_line(lines, source)
+    return iter([Document(lines.whole(), fields=source)])
+
+
+def _guess(lines: Lines, reading: Reading) -> InputFormat:
+    for line in lines.peek(1):
+        if JSON_START.match(line):
+            return InputFormat.JSONL
+        if conllu.START.match(line):
+            return InputFormat.CONLLU
+        if line.startswith("PAR1\x15"):
+            raise lines.error(1, "this is Parquet; say so with --input-format parquet")
+        if reading.text_field != _USUAL.text_field:  # plain text has no fields
+            return InputFormat.CSV
+    return InputFormat.TEXT
+
+
+def _each_line(lines: Lines, source: dict[str, str]) -> Found:
+    for number, line in lines:
+        try:
+            lines.check(number, line := line.rstrip("\r\n"))
+            if line and not line.isspace():
+                yield Document(line, fields={**source, "line": number})
+        except InputError as error:
+            yield error

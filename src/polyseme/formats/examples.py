@@ -1,7 +1,5 @@
 """Reads the user's labelled examples from a table, JSON Lines or Python objects."""
 
-import io
-import json
 import re
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from numbers import Real
@@ -11,7 +9,10 @@ from typing import Any
 from polyseme.errors import InputError
 from polyseme.examples import Example
 from polyseme.formats.conllu import labelled_words, read_sentences
-from polyseme.formats.tables import WORKBOOKS, Row, read_rows, read_text
+from polyseme.formats.delimited import Row
+from polyseme.formats.lines import Lines, open_bytes
+from polyseme.formats.records import JSON_START, field_name, json_objects
+from polyseme.formats.tables import WORKBOOKS, read_rows, whole_lines
 
 _COLUMNS = ("word", "sense", "text", "start", "end", "definition")
 _JSON_SUFFIXES = (".jsonl", ".ndjson", ".json")
@@ -22,15 +23,18 @@ _PROBLEMS_SHOWN = 10
 Found = Iterator[Example | InputError]
 
 
-def read_examples(path: Path) -> list[Example]:
+def read_examples(path: Path, encoding: str | None = None) -> list[Example]:
     """The examples of a CSV, TSV, xlsx, JSON Lines or CoNLL-U file of at most 256 MB.
 
-    A cell of a CSV file can have 131,072 characters. One error names the bad rows together.
+    One error names the bad rows together.
     """
-    if path.suffix.lower() == ".conllu":
-        found = list(_from_conllu(path))
+    suffix = Path(path.name.lower().removesuffix(".gz")).suffix
+    if suffix == ".conllu":
+        found = list(labelled_words(read_sentences(whole_lines(path, encoding)), str(path)))
+    elif suffix in _JSON_SUFFIXES or _looks_like_json(path, encoding):
+        found = list(_from_json_lines(whole_lines(path, encoding)))
     else:
-        found = list(_from_json_lines(path) if _is_json(path) else _from_table(path))
+        found = list(_from_table(path, encoding))
     if problems := [str(item) for item in found if isinstance(item, InputError)]:
         raise InputError.listing(problems, _PROBLEMS_SHOWN)
     if not found:
@@ -73,15 +77,11 @@ def _parse(fields: Iterable[tuple[object, object]], origin: str) -> Example | In
 def _known(fields: Iterable[tuple[object, Any]]) -> dict[str, Any]:
     known = {}
     for key, value in fields:
-        if (name := _column(key)) in known:
+        if (name := field_name(key)) in known:
             raise InputError(f'"{name}" is there twice; rename or remove one')
         if name in _COLUMNS:
             known[name] = value
     return known
-
-
-def _column(key: object) -> str:
-    return str(key).replace("\ufeff", "").strip().lower()
 
 
 def _example(fields: dict[str, Any], origin: str) -> Example:
@@ -132,54 +132,40 @@ def _span(start: str, end: str, text: str) -> tuple[int, int]:
     return low, high
 
 
-def _from_conllu(path: Path) -> Found:
-    lines = enumerate(io.StringIO(read_text(path), newline=None), 1)
-    return labelled_words(read_sentences(lines, str(path)), str(path))
-
-
-def _is_json(path: Path) -> bool:
-    if path.suffix.lower() in _JSON_SUFFIXES:
-        return True
-    if not path.is_file():  # a glance would use up the start of a pipe
+def _looks_like_json(path: Path, encoding: str | None) -> bool:
+    # A glance would use up the start of a pipe.
+    if not path.is_file() or path.suffix.lower() in WORKBOOKS:
         return False
-    with path.open("rb") as file:
-        return bool(re.match(rb'(\xef\xbb\xbf)?\s*\{\s*"', file.read(1024)))
+    with open_bytes(path) as file:
+        return any(map(JSON_START.match, Lines(file, str(path), encoding).peek(1)))
 
 
-def _from_json_lines(path: Path) -> Found:
-    for number, line in enumerate(io.StringIO(read_text(path), newline=""), 1):
-        if not (line := line.lstrip("\ufeff").strip()):
-            continue
-        origin = f"{path}:{number}"
-        if not line.startswith("{") or line == "{":  # later lines would only repeat this
-            yield InputError(f"{origin}: each line must be one whole JSON object (JSON Lines)")
-            return
-        try:
-            # Pairs, since a dict would hide a repeated key.
-            yield _parse(json.loads(line, object_pairs_hook=list), origin)
-        except json.JSONDecodeError as error:
-            yield InputError(f"{origin}: broken JSON at column {error.colno} ({error.msg})")
-        except (ValueError, RecursionError) as error:
-            yield InputError(f"{origin}: unreadable JSON ({error})")
+def _from_json_lines(lines: Lines) -> Found:
+    # Pairs, since a dict would hide a repeated key.
+    for found in json_objects(lines, object_pairs_hook=tuple):
+        if isinstance(found, InputError):
+            yield found
+        else:
+            yield _parse(found[1], f"{lines.name}:{found[0]}")
 
 
 def _is_header(cells: list[str]) -> bool:
-    names = set(map(_column, cells))
+    names = set(map(field_name, cells))
     return {"word", "sense"} <= names and not names.isdisjoint({"text", "definition"})
 
 
-def _from_table(path: Path) -> Found:
-    rows = list(read_rows(path, _is_header))
+def _from_table(path: Path, encoding: str | None) -> Found:
+    rows = list(read_rows(path, _is_header, encoding))
     # Joined files have several headers, and each speaks for the rows below it.
     headers = [i for i, (_, cells) in enumerate(rows) if _is_header(cells)]
     if rows and not headers:
-        number, cells = max(rows, key=lambda row: len({*map(_column, row[1])} & {*_COLUMNS}))
+        number, cells = max(rows, key=lambda row: len({*map(field_name, row[1])} & {*_COLUMNS}))
         raise InputError(
             f'{path}:{number}: expected a header with the columns "word", "sense" and "text" '
             f'(or "definition"), and found {cells!r:.200}'
         )
     for i, stop in zip(headers, [*headers[1:], None], strict=False):
-        number, names = rows[i][0], list(map(_column, rows[i][1]))
+        number, names = rows[i][0], list(map(field_name, rows[i][1]))
         try:
             _known((name, None) for name in names)
         except InputError as error:
@@ -237,6 +223,7 @@ def _swallowed(names: list[str], cells: list[str], words: set[str]) -> str | Non
     """The line within a quoted cell, if any, that looks like a row of its own."""
     for line in (line for cell in cells for line in cell.splitlines()[1:]):
         parts = re.split(r"[,;](?! )", line)
-        if len(parts) >= 3 and dict(zip(names, parts, strict=False)).get("word") in words:
+        row = dict(zip(names, parts, strict=False))
+        if len(parts) >= 3 and row.get("word") in words and row.get("sense", "").strip():
             return line
     return None

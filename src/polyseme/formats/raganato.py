@@ -4,13 +4,14 @@ import gzip
 import re
 import zlib
 from collections.abc import Iterable, Iterator
+from dataclasses import asdict
 from pathlib import Path
-from typing import NamedTuple
+from typing import Any, NamedTuple
 from xml.etree import ElementTree
 
 from polyseme.errors import InputError
-from polyseme.formats.documents import read_lines
-from polyseme.results import Target
+from polyseme.formats.lines import Lines, read_lines
+from polyseme.results import Document, Target
 
 POS = {"NOUN": "n", "VERB": "v", "ADJ": "a", "ADV": "r"}
 _DATA_SUFFIX = re.compile(r"(\.data)?\.xml(\.gz)?$", re.IGNORECASE)
@@ -29,7 +30,9 @@ class Item(NamedTuple):
 
     def target(self) -> Target:
         pos = POS.get(self.attributes.get("pos", "").upper())
-        return Target(self.start, self.end, self.attributes.get("lemma"), pos)
+        return Target(
+            self.start, self.end, self.attributes.get("lemma"), pos, self.attributes.get("id")
+        )
 
 
 class LabelledText(NamedTuple):
@@ -57,7 +60,41 @@ def read_raganato(path: Path, gold_path: Path | None = None) -> list[LabelledTex
         raise InputError(f"{path}: no <instance> within <text> and <sentence>")
     gold_path = gold_path or path.with_name(_DATA_SUFFIX.sub("", path.name) + ".gold.key.txt")
     gold = _read_gold(gold_path, set(ids), path)
-    return [_join(text, gold, path) for text in root.iter("text")]
+    return [_join(text, gold, str(path)) for text in root.iter("text")]
+
+
+def read_unlabelled(lines: Lines) -> Iterator[Document | InputError]:
+    """Streams a document for each <text>, whose targets are its instances."""
+    parser: Any = ElementTree.XMLPullParser(["end"])
+    size, seen = 0, False
+    try:
+        for number, line in lines:
+            lines.check(number, line)
+            lines.check_size(number, size := size + len(line))
+            parser.feed(line)
+            for _, element in parser.read_events():
+                if element.tag == "text":
+                    yield _document(element, f"{lines.name}:{number}")
+                    element.clear()
+                    size, seen = 0, True
+        parser.close()
+    except ElementTree.ParseError as error:
+        raise lines.error(error.position[0], f"broken XML ({error})") from error
+    if not seen:
+        raise lines.error(1, "no <text> with <sentence>, <wf> and <instance> in it")
+
+
+def _document(element: ElementTree.Element, origin: str) -> Document | InputError:
+    ids = {instance.get("id") for instance in element.iter("instance")}
+    if None in ids:
+        return InputError(f"{origin}: an <instance> of this <text> has no id")
+    try:
+        text, items, attributes = _join(element, {}, origin)
+    except InputError as error:
+        return error
+    targets = [item.target() for item in items if item.attributes.get("id") in ids]
+    fields = {**attributes, "text": text, "targets": list(map(asdict, targets))}
+    return Document(text, targets, fields)
 
 
 def _read_gold(path: Path, ids: set[str | None], data: Path) -> dict[str, frozenset[str]]:
@@ -77,15 +114,16 @@ def _read_gold(path: Path, ids: set[str | None], data: Path) -> dict[str, frozen
     return gold
 
 
-def _join(text: ElementTree.Element, gold: dict[str, frozenset[str]], path: Path) -> LabelledText:
+def _join(text: ElementTree.Element, gold: dict[str, frozenset[str]], name: str) -> LabelledText:
     parts, items, end = [], [], 0
     for sentence in text.iter("sentence"):
         elements = [element for element in sentence if element.tag in ("wf", "instance")]
         words = [(element.text or "").strip() for element in elements]
         for element, (gap, word) in zip(elements, _spaced(words), strict=True):
-            keys = gold[element.attrib["id"]] if element.tag == "instance" else frozenset()
-            if keys and not word:
-                raise InputError(f"{path}: instance {element.get('id')!r} has no text")
+            is_instance = element.tag == "instance"
+            keys = gold.get(element.get("id", ""), frozenset()) if is_instance else frozenset()
+            if is_instance and not word:
+                raise InputError(f"{name}: instance {element.get('id')!r} has no text")
             gap = gap if end else ""
             start = end + len(gap)
             end = start + len(word)

@@ -11,8 +11,13 @@ from itertools import chain
 from pathlib import Path
 from typing import BinaryIO, NamedTuple
 
+from polyseme.formats.conllu_writer import conllu_pieces
 from polyseme.formats.jsonl import jsonl_pieces
+from polyseme.formats.key import key_pieces
+from polyseme.formats.page import page_pieces, write_page
+from polyseme.formats.parquet import write_parquet
 from polyseme.formats.table import table_pieces
+from polyseme.formats.word_rows import row_pieces, write_tsv
 from polyseme.results import Results
 
 
@@ -39,7 +44,12 @@ _SUFFIXES = {
 
 
 def _concatenate(pieces: Iterable[bytes], out: BinaryIO) -> None:
-    out.writelines(pieces)
+    if not out.isatty():
+        out.writelines(pieces)
+        return
+    for piece in pieces:  # someone is waiting
+        out.write(piece)
+        out.flush()
 
 
 class _Writer(NamedTuple):
@@ -50,6 +60,11 @@ class _Writer(NamedTuple):
 _WRITERS = {
     OutputFormat.TABLE: _Writer(table_pieces),
     OutputFormat.JSONL: _Writer(jsonl_pieces),
+    OutputFormat.TSV: _Writer(row_pieces, write_tsv),
+    OutputFormat.CONLLU: _Writer(conllu_pieces),
+    OutputFormat.PARQUET: _Writer(row_pieces, write_parquet),
+    OutputFormat.KEY: _Writer(key_pieces),
+    OutputFormat.HTML: _Writer(page_pieces, write_page),
 }
 
 

@@ -1,0 +1,57 @@
+"""The input formats, and the choices that a user has in reading them."""
+
+from dataclasses import dataclass
+from enum import StrEnum
+from pathlib import Path
+
+from polyseme.errors import InputError
+from polyseme.formats.lines import check_encoding
+
+
+class InputFormat(StrEnum):
+    TEXT = "text"
+    JSONL = "jsonl"
+    CSV = "csv"
+    TSV = "tsv"
+    PARQUET = "parquet"
+    CONLLU = "conllu"
+    RAGANATO = "raganato"
+
+
+SUFFIXES = {
+    ".txt": InputFormat.TEXT,
+    ".md": InputFormat.TEXT,
+    ".jsonl": InputFormat.JSONL,
+    ".ndjson": InputFormat.JSONL,
+    ".json": InputFormat.JSONL,
+    ".csv": InputFormat.CSV,
+    ".tsv": InputFormat.TSV,
+    ".parquet": InputFormat.PARQUET,
+    ".conllu": InputFormat.CONLLU,
+    ".data.xml": InputFormat.RAGANATO,
+}
+TABLES = InputFormat.CSV, InputFormat.TSV, InputFormat.PARQUET
+
+
+@dataclass(frozen=True)
+class Reading:
+    """How to read files. With no `format`, each file's suffix or first line decides."""
+
+    format: InputFormat | None = None
+    text_field: str = "text"
+    lines: bool = False
+    encoding: str = "utf-8"
+    skip_bad: bool = False
+
+    def __post_init__(self) -> None:
+        check_encoding(self.encoding)
+        if self.format is not None:
+            if self.format not in list(InputFormat):
+                raise InputError(f"the formats are {', '.join(InputFormat)}, not {self.format!r}")
+            object.__setattr__(self, "format", InputFormat(self.format))
+
+
+def format_of(path: Path) -> InputFormat | None:
+    """The format that a file's name says, before a final `.gz`."""
+    name = path.name.lower().removesuffix(".gz")
+    return next((kind for suffix, kind in SUFFIXES.items() if name.endswith(suffix)), None)

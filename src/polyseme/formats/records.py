@@ -1,0 +1,157 @@
+"""Makes documents of records: the objects of JSON Lines, and the rows of a table."""
+
+import json
+import re
+from collections.abc import Iterable, Iterator
+from functools import partial
+from itertools import islice, starmap
+from typing import Any
+
+from polyseme.errors import InputError
+from polyseme.formats.delimited import SAMPLE_LINES, read_delimited
+from polyseme.formats.lines import Lines
+from polyseme.results import Document
+
+Record = tuple[int, Any]
+"""A line number, and the fields that start there."""
+
+JSON_START = re.compile(r'\s*(\{\s*("|$)|\[\s*\{\s*")')
+_INDENTED = re.compile(r"\s*+(\[\s*+\{?|\{)\s*+")
+
+
+class NoTextColumn(InputError):
+    """A table lacks the column that should hold its text."""
+
+
+def field_name(key: object) -> str:
+    """Spreadsheet exports often have "Text" for "text"."""
+    return str(key).replace("\ufeff", "").strip().lower()
+
+
+def find_field(keys: Iterable[str], name: str) -> str | None:
+    if name in keys:
+        return name
+    return next((key for key in keys if field_name(key) == field_name(name)), None)
+
+
+def no_text(keys: Iterable[str], text_field: str) -> str:
+    return f'"{text_field}" is missing; name one of {list(keys)!r:.200} with --text-field'
+
+
+def as_document(name: str, text_field: str, found: Record | InputError) -> Document | InputError:
+    if isinstance(found, InputError):
+        return found
+    number, record = found
+    try:
+        if (key := find_field(record, text_field)) is None:
+            raise InputError(no_text(record, text_field))
+        if record[key] is None:
+            raise InputError(f'"{key}" is null')
+        targets = record.get(find_field(record, "targets"))
+        if not isinstance(targets, list | None):
+            raise InputError('"targets" must be a list of objects with "start" and "end"')
+        return Document(record[key], targets, record, key)
+    except InputError as error:
+        return InputError(f"{name}:{number}: {error}")
+
+
+def json_objects(lines: Lines, **options: Any) -> Iterator[Record | InputError]:
+    """`options` are those of `json.loads`."""
+    if any(map(_INDENTED.fullmatch, lines.peek(1))):  # every line would be an error
+        raise lines.error(1, "each line must be one whole JSON object (JSON Lines)")
+    decoder = json.JSONDecoder(**options)
+    # No loop, whose variable would keep a second copy of a long document.
+    return filter(None, starmap(partial(_json_object, lines, decoder), lines))
+
+
+def _json_object(
+    lines: Lines, decoder: json.JSONDecoder, number: int, line: str
+) -> Record | InputError | None:
+    # A mark inside the file is left by joining files that each had one.
+    if not (line := line.lstrip("\ufeff")) or line.isspace():
+        return None
+    try:
+        lines.check(number, line)
+        record = decoder.decode(line)
+    except InputError as error:
+        return error
+    except json.JSONDecodeError as error:
+        column = min(error.pos, len(line.rstrip())) + 1
+        problem = f"broken JSON at column {column} ({error.msg}); each line must be one object"
+        return lines.error(number, problem)
+    except (ValueError, RecursionError) as error:
+        return lines.error(number, f"unreadable JSON ({error})")
+    if not isinstance(record, dict | tuple):
+        return lines.error(number, "each line must be one whole JSON object (JSON Lines)")
+    return number, record
+
+
+def is_header(text_field: str, cells: list[str]) -> bool:
+    return find_field(cells, text_field) is not None
+
+
+def table_records(lines: Lines, text_field: str) -> Iterator[Record | InputError]:
+    """The rows below the header, which is the first row that names `text_field`."""
+    rows = read_delimited(lines, partial(is_header, text_field))
+    above = []
+    for row in islice(rows, SAMPLE_LINES):
+        if isinstance(row, InputError):
+            raise row
+        if is_header(text_field, row[1]):
+            break
+        above.append(row)
+    else:
+        if above:
+            number, cells = max(above, key=lambda row: sum(map(bool, row[1])))
+            raise NoTextColumn(f"{lines.name}:{number}: the column {no_text(cells, text_field)}")
+        return
+    header = list(map(field_name, row[1]))
+    if header.count(field_name(text_field)) > 1:
+        raise lines.error(row[0], f'the column "{text_field}" is there twice; rename one')
+    names, column = _names(row[1]), header.index(field_name(text_field))
+    for number, cells in above:  # a title, unless the whole sheet has been sorted
+        if 1 < sum(map(bool, header)) <= sum(map(bool, cells)) and " " in "".join(cells[column:]):
+            yield lines.error(number, "this row is above the header; move it below, or remove it")
+    for row in rows:
+        if isinstance(row, InputError):
+            yield row
+            continue
+        number, cells = row
+        if len(cells) <= column:
+            yield lines.error(number, f'this row ends before its "{text_field}" column')
+        elif len(cells) > len(names) and (
+            any(map(str.strip, cells[len(names) :])) or cells[column + 1].startswith(" ")
+        ):
+            yield lines.error(
+                number,
+                f"this row has {len(cells):,} cells, and the header {len(names):,}; put a text "
+                "that has a comma, semicolon or tab in double quotes",
+            )
+        elif sorted(field_name(cell[:200]) for cell in cells) == sorted(header):
+            # Joined files have several headers, and each speaks for the rows below it.
+            names, column = (
+                _names(cells),
+                list(map(field_name, cells)).index(field_name(text_field)),
+            )
+        else:
+            yield number, _fields(names, cells)
+
+
+def _names(header: list[str]) -> list[str]:
+    """Distinct, so that no cell is lost. A column with no name is known by its number."""
+    names: dict[str, None] = {}
+    for number, cell in enumerate(header, 1):
+        name = cell.replace("\ufeff", "").strip() or f"column {number}"
+        while name in names or field_name(name) == "targets":  # a cell is no list of spans
+            name = f"input_{name}"
+        names[name] = None
+    return list(names)
+
+
+def _fields(names: list[str], cells: list[str]) -> dict[str, str]:
+    cells += [""] * (len(names) - len(cells))
+    return {
+        name: cell
+        for number, (name, cell) in enumerate(zip(names, cells, strict=False), 1)
+        if cell or name != f"column {number}"
+    }
