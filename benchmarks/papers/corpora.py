@@ -6,7 +6,7 @@ from pathlib import Path
 
 from polyseme.evaluation.masking import Pseudoword
 from polyseme.evaluation.pseudowords import Split, draw
-from polyseme.formats.raganato import _spaced
+from polyseme.formats.raganato import spaced
 from polyseme.language import open_language
 
 ALL = 10**6
@@ -58,4 +58,4 @@ def _blocks(path: Path, separator: str) -> list[str]:
 
 
 def _text(sentences: Iterable[list[str]]) -> str:
-    return " ".join("".join(gap + word for gap, word in _spaced(s)).strip() for s in sentences)
+    return " ".join("".join(gap + word for gap, word in spaced(s)).strip() for s in sentences)

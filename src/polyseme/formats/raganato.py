@@ -119,7 +119,7 @@ def _join(text: ElementTree.Element, gold: dict[str, frozenset[str]], name: str)
     for sentence in text.iter("sentence"):
         elements = [element for element in sentence if element.tag in ("wf", "instance")]
         words = [(element.text or "").strip() for element in elements]
-        for element, (gap, word) in zip(elements, _spaced(words), strict=True):
+        for element, (gap, word) in zip(elements, spaced(words), strict=True):
             is_instance = element.tag == "instance"
             keys = gold.get(element.get("id", ""), frozenset()) if is_instance else frozenset()
             if is_instance and not word:
@@ -135,7 +135,7 @@ def _join(text: ElementTree.Element, gold: dict[str, frozenset[str]], name: str)
     return LabelledText("".join(parts), items, text.attrib)
 
 
-def _spaced(words: Iterable[str]) -> Iterator[tuple[str, str]]:
+def spaced(words: Iterable[str]) -> Iterator[tuple[str, str]]:
     """One sentence's Treebank tokens as a person would type them, each with the space before it."""
     quoted = leaning = False
     for word in words:
