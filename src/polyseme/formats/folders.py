@@ -15,6 +15,12 @@ from polyseme.store import MANIFEST, is_manifest
 
 _PAPERWORK = re.compile(r"(readme|licen[cs]e|copying|notice|dataset_infos?)(\.|$)", re.IGNORECASE)
 _NAMES_SHOWN = 5
+# Formats that are often saved under each other's suffix.
+_ALIKE = {
+    kind: pair
+    for pair in ([InputFormat.TEXT, InputFormat.JSONL], [InputFormat.CSV, InputFormat.TSV])
+    for kind in pair
+}
 
 
 def files_below(folder: Path, reading: Reading, has_text: Callable[[Path], bool]) -> list[Path]:
@@ -23,18 +29,18 @@ def files_below(folder: Path, reading: Reading, has_text: Callable[[Path], bool]
     files = [entry for entry in entries if entry.is_file()]
     found = [file for file in files if format_of(file) and not file.match("*.key.txt")]
     if reading.format:
-        content = [file for file in found if not _PAPERWORK.match(file.name)]
-        named = [file for file in content if format_of(file) is reading.format]
-        unnamed = [file for file in files if not format_of(file)]
-        if reading.format is not InputFormat.TEXT and reading.format is not InputFormat.JSONL:
-            found = named or found
-        found = found if content or not unnamed else unnamed
-    # A table beside documents is often a list of them.
+        alike = _ALIKE.get(reading.format, [reading.format])
+        content = [file for file in files if not _PAPERWORK.match(file.name)]
+        if any(format_of(file) in alike for file in content):
+            found = [file for file in found if format_of(file) in alike]
+        else:  # their names say nothing, or something else
+            found = content or found
+    # A table with no text, beside documents, is often a list of them.
     found = [f for f in found if format_of(f) not in TABLES or has_text(f)] or found
     content = [file for file in found if not _PAPERWORK.match(file.name)]
     if content and InputFormat.TEXT not in map(format_of, content):
         found = content
-    plain = set(found)
+    plain = set(found)  # a file that has been unpacked is there twice
     found = [f for f in found if f.suffix.lower() != ".gz" or f.with_suffix("") not in plain]
     if not found:
         raise InputError(

@@ -2,17 +2,13 @@
 
 import json
 from collections.abc import Container, Iterator
-from typing import Any, TextIO
+from typing import Any
 
 from polyseme.inventory.sense import Sense
 from polyseme.results import Results, Word
 
 PIECE = 1 << 16
 _encode = json.JSONEncoder(ensure_ascii=False).encode
-
-
-def write_jsonl(results: Results, out: TextIO) -> None:
-    out.writelines(jsonl_pieces(results, 0))
 
 
 def jsonl_pieces(results: Results, first: int) -> Iterator[str]:

@@ -65,6 +65,7 @@ class Lines:
         self._stream = io.TextIOWrapper(file, encoding or "utf-8", "surrogateescape", newline="")
         self._ahead: deque[Line] = deque()
         self._number = self._blanks = 0
+        self._failure: InputError | None = None
         self.ended = False
 
     def __iter__(self) -> Self:
@@ -93,10 +94,17 @@ class Lines:
         taken: list[Line] = []
         filled: list[str] = []
         size = 0
-        while len(filled) < count and not (filled and size > _PIECE) and (line := next(self, None)):
-            taken.append(line)
-            filled += [line[1]] * bool(line[1].strip("\ufeff \t\r\n"))
-            self.check_size(line[0], size := size + len(line[1]))
+        try:
+            for number, line in self:
+                taken.append((number, line))
+                filled += [line] * bool(line.strip("\ufeff \t\r\n"))
+                self.check_size(number, size := size + len(line))
+                if len(filled) == count or (filled and size > _PIECE):
+                    break
+        except InputError as error:
+            if not filled:
+                raise
+            self._failure = error  # the lines before it are still good
         self.unread(taken)
         return filled
 
@@ -115,7 +123,7 @@ class Lines:
     def check(self, number: int, text: str) -> None:
         """Raises if `text`, which starts on line `number`, came from bytes that are not text."""
         if (at := text.find("\0")) >= 0:
-            problem = "this is binary or UTF-16 data"
+            problem = "this is binary or UTF-16 data (it has a NUL)"
         elif not text.isascii() and (found := _UNDECODED.search(text)):
             at, byte = found.start(), ord(found[0]) & 0xFF
             problem = f"not {(self._encoding or 'utf-8').upper()} text (byte 0x{byte:02x})"
@@ -144,6 +152,8 @@ class Lines:
         return line
 
     def _read(self, read: Callable[[int], str]) -> str:
+        if self._failure:
+            raise self._failure
         try:
             return read(_PIECE)
         except (gzip.BadGzipFile, EOFError, zlib.error) as error:

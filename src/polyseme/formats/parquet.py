@@ -108,7 +108,7 @@ def _kind(kinds: set[type]) -> type:
 
 def _fitting(fields: dict[str, Any], kinds: dict[str, type]) -> dict[str, Any]:
     """The fields that their columns can hold exactly."""
-    fitting = {}
+    fitting: dict[str, Any] = {}
     for name, value in fields.items():
         kind = kinds.get(name)
         if kind is str and value is not None:

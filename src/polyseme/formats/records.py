@@ -4,7 +4,7 @@ import json
 import re
 from collections.abc import Iterable, Iterator
 from functools import partial
-from itertools import islice, starmap
+from itertools import chain, islice, starmap
 from typing import Any
 
 from polyseme.errors import InputError
@@ -16,6 +16,7 @@ Record = tuple[int, Any]
 """A line number, and the fields that start there."""
 
 JSON_START = re.compile(r'\s*(\{\s*("|$)|\[\s*\{\s*")')
+_DEEPEST = 100
 _INDENTED = re.compile(r"\s*+(\[\s*+\{?|\{)\s*+")
 
 
@@ -83,7 +84,18 @@ def _json_object(
         return lines.error(number, f"unreadable JSON ({error})")
     if not isinstance(record, dict | tuple):
         return lines.error(number, "each line must be one whole JSON object (JSON Lines)")
+    if line.count("[") + line.count("{") > _DEEPEST and _too_deep(record):
+        return lines.error(number, f"JSON can be nested {_DEEPEST} deep at most")
     return number, record
+
+
+def _too_deep(record: object) -> bool:
+    """Python reads more levels than it can write again, or send to another process."""
+    level: list[Any] = [record]
+    for _ in range(_DEEPEST):
+        inside = (each.values() if isinstance(each, dict) else each for each in level)
+        level = [each for each in chain(*inside) if isinstance(each, dict | list)]
+    return bool(level)
 
 
 def is_header(text_field: str, cells: list[str]) -> bool:
@@ -127,7 +139,7 @@ def table_records(lines: Lines, text_field: str) -> Iterator[Record | InputError
                 f"this row has {len(cells):,} cells, and the header {len(names):,}; put a text "
                 "that has a comma, semicolon or tab in double quotes",
             )
-        elif sorted(field_name(cell[:200]) for cell in cells) == sorted(header):
+        elif len(header) > 1 and sorted(field_name(c[:200]) for c in cells) == sorted(header):
             # Joined files have several headers, and each speaks for the rows below it.
             names, column = (
                 _names(cells),

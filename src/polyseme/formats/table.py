@@ -13,10 +13,6 @@ _ROWS_ALIGNED_AT_ONCE = 1000
 _WIDEST_COLUMN = 40
 
 
-def write_table(results: Results, out: TextIO) -> None:
-    out.writelines(table_pieces(results, 0))
-
-
 def table_pieces(results: Results, first: int) -> Iterator[str]:
     for number, (document, words) in enumerate(results, first):
         yield "\n" * (number > 0)

@@ -1,0 +1,205 @@
+import csv
+import gzip
+import io
+import json
+import re
+from html.parser import HTMLParser
+from itertools import pairwise
+from pathlib import Path
+
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+
+import polyseme
+from polyseme import Document, Sense, Target, Word
+from polyseme.cli.output import open_binary
+from polyseme.formats import jsonl, parquet
+from polyseme.formats.examples import read_examples
+from polyseme.formats.writers import OutputFormat, format_for, join, render, write
+
+TEXTS = st.text("ab .,;=|#<&\"'\t\r\n\x85\u2028\u0301银😀", max_size=30)
+TREEBANK = """\
+# sent_id = s1
+# text = It didn't take place in the piano-bar.
+1	It	it	PRON	PRP	_	4	nsubj	_	_
+2-3	didn't	_	_	_	_	_	_	_	_
+2	did	do	AUX	VBD	_	4	aux	_	_
+3	n't	not	PART	RB	_	4	advmod	_	_
+4	take	take	VERB	VB	_	0	root	_	Gloss=x
+4.1	go	go	VERB	VB	_	_	_	4:conj	_
+5	place	place	NOUN	NN	_	4	obj	_	_
+6	in	in	ADP	IN	_	8	case	_	Sense=mine
+7	the	the	DET	DT	_	8	det	_	_
+8	piano-bar	piano-bar	NOUN	NN	_	4	obl	_	SpaceAfter=No
+9	.	.	PUNCT	.	_	4	punct	_	_
+
+"""
+
+
+def word(text, start, end, name="s"):
+    sense = name and Sense(name, lemma="w", label=name, definition=None)
+    return Word(start, end, text[start:end], "w", None, sense, 0.75)
+
+
+def tagged(text, **fields):
+    """Every run of letters is a word."""
+    words = [word(text, *found.span()) for found in re.finditer(r"\w+", text)]
+    return Document(text, fields=fields), words
+
+
+def written(format, results):
+    write(OutputFormat(format), results, out := io.BytesIO())
+    return out.getvalue()
+
+
+def tsv_rows(results):
+    text = io.StringIO(written("tsv", results).decode(), newline="")
+    return list(csv.DictReader(text, dialect="excel-tab"))
+
+
+@pytest.mark.parametrize("format", OutputFormat)
+@given(st.lists(TEXTS, max_size=5), st.lists(st.integers(0, 5), max_size=3))
+def test_joined_shards_are_one_run(format, texts, cuts):
+    if format is OutputFormat.PARQUET:
+        pytest.importorskip("pyarrow")
+    results = [tagged(text, **{f"f{i % 2}": text + "\ud800"}) for i, text in enumerate(texts)]
+    shards = [render(format, results[a:b], a) for a, b in pairwise([0, *sorted(cuts), 5])]
+    join(format, shards, out := io.BytesIO())
+    assert out.getvalue() == written(format, results)
+
+
+def test_formats_by_name(tmp_path):
+    assert all(format_for(Path(f"A{format.suffix.upper()}")) is format for format in OutputFormat)
+    assert format_for(Path("a.key.txt")) is OutputFormat.KEY
+    assert format_for(path := tmp_path / "a.jsonl.gz") is OutputFormat.JSONL
+    with open_binary(path) as out:
+        out.write(b"{}\n")
+    assert gzip.decompress(path.read_bytes()) == b"{}\n"
+
+
+@given(TEXTS)
+def test_a_long_document_is_the_same_json(text):
+    results = [tagged(text, id=[1], note=text)]
+    whole = written("jsonl", results)
+    with pytest.MonkeyPatch.context() as patch:
+        patch.setattr(jsonl, "PIECE", 3)
+        assert written("jsonl", results) == whole
+
+
+def test_tsv_keeps_the_fields():
+    first, second, third = tsv_rows(
+        [tagged("A bat", id=7, sense="mine", page="x" * 2000), tagged("Cat", id=None, new=[1])]
+    )
+    assert [first[name] for name in ("document", "text", "sense", "id")] == ["0", "A", "s", "7"]
+    assert (second["start"], second["end"], second["input_sense"]) == ("2", "5", "mine")
+    assert (len(first["page"]), second["page"]) == (2000, "")
+    assert (third["document"], third["id"], third["other_fields"]) == ("1", "", '{"new": [1]}')
+
+
+@pytest.mark.parametrize("cell", ["=1+1", "+A1", "-2+3", "@SUM(A1)", " =1", "\t=1", "\r=1"])
+def test_tsv_has_no_formulas(cell):
+    document = Document(cell, fields={cell: cell, "n": "-1.5"})
+    (row,) = tsv_rows([(document, [word(cell, 0, len(cell), cell)])])
+    assert row["text"] == row["sense"] == row[f"'{cell}"] == f"'{cell}"
+    assert row["n"] == "-1.5"
+
+
+@given(TEXTS)
+def test_tsv_cells_survive(text):
+    (row,) = tsv_rows([tagged("bat", note=f"x{text}")])
+    assert row["note"] == f"x{text}"
+
+
+def test_parquet_types_its_columns_and_loses_nothing(monkeypatch):
+    reader = pytest.importorskip("pyarrow.parquet")
+    monkeypatch.setattr(parquet, "_ROWS_IN_GROUP", 2)
+    results = [tagged("a", n=None, x=1), tagged("b", n=2, x=0.5), tagged("c", n="two", x=2**70)]
+    rows = reader.read_table(io.BytesIO(written("parquet", results))).to_pylist()
+    assert [(r["text"], r["end"], r["confidence"], r["n"], r["x"]) for r in rows] == [
+        ("a", 1, 0.75, None, 1.0),
+        ("b", 1, 0.75, 2, 0.5),
+        ("c", 1, 0.75, None, None),
+    ]
+    assert json.loads(rows[2]["other_fields"]) == {"n": "two", "x": 2**70}
+
+
+def test_key_lines(tagger):
+    targets = [
+        {"start": 2, "end": 7, "id": "d0.t0"},
+        {"start": 0, "end": 1, "lemma": "zq", "id": 1},
+    ]
+    results = tagger.stream([Document("A piano.", targets), "A piano."])
+    assert written("key", results) == b"d0.t0 piano%1:06:00::\nd1.2-7 piano%1:06:00::\n"
+
+
+def test_conllu_keeps_the_users_rows(tmp_path):
+    def annotated(content):
+        (path := tmp_path / "a.conllu").write_text(content, "utf-8")
+        (document,) = polyseme.read(path)
+        spans = {"do": (3, 6), "happen": (10, 20), "a|b": (28, 33), "pub": (34, 37)}
+        words = [word(document.text, *span, name) for name, span in spans.items()]
+        return written("conllu", [(document, words)]).decode()
+
+    out = annotated(TREEBANK)
+    before, after = ([line.split("\t") for line in t.split("\n")] for t in (TREEBANK, out))
+    assert [row[:9] for row in after] == [row[:9] for row in before]
+    assert {row[0]: row[9] for row in after[2:-2] if row[9] != "_"} == {
+        "2": "Sense=do|SenseConfidence=0.750",
+        "4": "Gloss=x|Sense=happen|SenseConfidence=0.750|SenseLemma=w|SenseSpan=4-5",
+        "5": "SenseSpan=4-5",
+        "6": "InputSense=mine",
+        "8": r"SpaceAfter=No|Sense=a\pb,pub|SenseConfidence=0.750,0.750|SensePart=piano,bar",
+    }
+    assert annotated(out) == out
+    _, example = read_examples(tmp_path / "a.conllu")
+    assert (example.sense, example.text[example.start : example.end]) == ("happen", "take place")
+
+
+@given(TEXTS)
+def test_conllu_from_plain_text_follows_the_rules(text):
+    conllu = pytest.importorskip("conllu")
+    document, words = tagged(text, note=text)
+    out = written("conllu", [(document, words)]).decode()
+    assert out.splitlines() == out.split("\n")[:-1]
+    for line in out.splitlines():
+        assert line[:1] in "#" or (len(cells := line.split("\t")) == 10 and all(cells))
+    found = []
+    for sentence in conllu.parse(out):
+        assert [token["id"] for token in sentence] == list(range(1, len(sentence) + 1))
+        spaced = (t["form"] + " " * ("SpaceAfter" not in t["misc"]) for t in sentence)
+        assert "".join(spaced).strip() == sentence.metadata["text"]
+        found += [t["misc"]["TokenRange"].split(":")[0] for t in sentence if "Sense" in t["misc"]]
+    assert found == [str(each.start) for each in words]
+
+
+def test_conllu_from_the_tagger(tagger):
+    out = written("conllu", tagger.stream(["It took place. A piano!"])).decode()
+    assert re.findall("# text = (.*)", out) == ["It took place.", "A piano!"]
+    assert re.search(r"2\ttook\t.*Sense=take_place%2:30:00::.*SenseSpan=2-3", out)
+    assert "2\tpiano\tpiano\tNOUN\t_\t_\t_\t_\t_\tSense=piano%1:06:00::" in out
+
+
+class Page(HTMLParser):
+    def __init__(self, results):
+        super().__init__()
+        self.tags, self.text = [], ""
+        self.feed(re.search("<main>\n(.*)</main>", written("html", results).decode(), re.S)[1])
+
+    def handle_starttag(self, tag, attributes):
+        self.tags.append((tag, *(name for name, _ in attributes)))
+
+    def handle_data(self, data):
+        self.text += data
+
+
+def test_the_page_shows_text_as_text():
+    attack = "\"'><script src=//x>$styles</script><img src=x onerror=alert(1)>"
+
+    def page(text):
+        document = Document(text, [Target(1, 5), Target(0, 3)], {text: text})
+        return Page([(document, [word(text, 1, 5, text), word(text, 0, 3, None)])])
+
+    assert page(attack).tags == page("harmless").tags
+    assert page(attack).text.count(attack) == 3
+    assert not re.search(rb"<script|<link|url\(|src=", written("html", []))
