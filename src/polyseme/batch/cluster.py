@@ -12,6 +12,7 @@ from polyseme.batch.release import release
 from polyseme.errors import InputError, PolysemeError
 from polyseme.extras import require
 
+_SECONDS_TO_CONNECT = 10
 _SECONDS_BETWEEN_LOOKS = 1
 
 
@@ -19,11 +20,21 @@ class Cluster:
     def __init__(self, address: str) -> None:
         self._distributed = require("distributed", "dask")
         self._address = address
+        port = 0
+        with suppress(ValueError):
+            _, port = self._distributed.comm.get_address_host_port(address)
+        if not 0 < port < 2**16:
+            raise InputError(f"{address!r} is not an address like tcp://HOST:8786")
+        security = self._distributed.Security().get_connection_args("client")
+        if address.startswith(("tls:", "wss:")) and not security["ssl_context"]:
+            raise InputError(f"{address} needs certificates: set Dask's distributed.comm.tls")
+        if address.startswith("tcp:") and security["require_encryption"]:
+            raise InputError(f"Dask is set to require encryption, which {address} lacks")
         config = require("dask", "dask").config
         self._patience = require("dask.utils", "dask").parse_timedelta(
             config.get("distributed.comm.timeouts.connect")
         )
-        self._settings = config.set(
+        config.set(
             {"distributed.admin.large-graph-warning-threshold": "1 TB"}  # a model is large
         )
         self._work: tuple[bytes, Any] = b"", None
@@ -34,9 +45,9 @@ class Cluster:
         # Its tracebacks would only repeat what is raised here.
         logging.getLogger("distributed.client").setLevel(logging.CRITICAL)
         try:
-            self._client = self._distributed.Client(address, set_as_default=False)
-        except (ValueError, TypeError) as error:
-            raise InputError(f"{address!r} is not an address like tcp://HOST:8786") from error
+            self._client = self._distributed.Client(
+                address, timeout=min(self._patience, _SECONDS_TO_CONNECT), set_as_default=False
+            )
         except OSError as error:
             raise PolysemeError(f"no Dask scheduler answers at {address}") from error
 

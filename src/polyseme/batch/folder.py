@@ -14,6 +14,7 @@ from math import isqrt
 from pathlib import Path
 
 from polyseme.batch.release import checksum
+from polyseme.batch.schemas import unify
 from polyseme.batch.sharding import Shard
 from polyseme.batch.tagging import Tagged
 from polyseme.errors import InputError
@@ -46,6 +47,8 @@ class Parts:
             self._write(path, chain.from_iterable(data for _, data in group))
         if not self._path(0).exists():  # no documents, and readers need a file
             self._write(self._path(0), [])
+        if self._format is OutputFormat.PARQUET:
+            unify(sorted(self._folder.glob(_PART)))
 
     def _write(self, path: Path, data: Iterable[bytes]) -> None:
         with replacing(path) as file:
