@@ -7,15 +7,16 @@ ordinary extension values, those are in every `DocBin`, and their offsets outlas
 from bisect import bisect_left, bisect_right
 from collections.abc import Callable, Iterable, Iterator
 from contextlib import suppress
+from itertools import islice
 from operator import itemgetter
 from pathlib import Path
 from tempfile import TemporaryDirectory
-from typing import Any, Self
+from typing import Any, Self, cast
 
-import srsly
+import srsly  # type: ignore[import-untyped]
 from spacy.language import Language
 from spacy.tokens import Doc, Span, SpanGroup, Token
-from spacy.util import minibatch, raise_error
+from spacy.util import raise_error
 
 import polyseme
 from polyseme.files import replacing
@@ -56,14 +57,16 @@ class SenseComponent:
 
     def pipe(self, docs: Iterable[Doc], *, batch_size: int = _LARGEST_BATCH) -> Iterator[Doc]:
         tagger = self.tagger  # a missing model is no document's fault, so no handler may hide it
-        for batch in minibatch(docs, min(batch_size, _LARGEST_BATCH)):
+        unread = iter(docs)
+        while batch := list(islice(unread, min(batch_size, _LARGEST_BATCH))):
             try:
                 results = tagger.stream((doc.text for doc in batch), **self._options)
                 for doc, (_, words) in zip(batch, results, strict=True):
                     self._annotate(doc, words)
             except Exception:
-                batch = self._one_by_one(batch)
-            yield from batch
+                yield from self._one_by_one(batch)
+            else:
+                yield from batch
 
     def set_error_handler(self, error_handler: ErrorHandler) -> None:
         self._error_handler = error_handler
@@ -162,7 +165,7 @@ def _record(place: Token | Span) -> dict[str, Any] | None:
         start, end, label = place.start_char, place.end_char, place.label_
     overlapping: list[list[dict[str, Any]]] = []
     for group in reversed(list(place.doc.spans.values())):
-        records = group.attrs.get(_RECORDS, ())
+        records = _records(group)
         first = bisect_right(records, start, key=itemgetter("end"))
         if found := records[first : bisect_left(records, end, key=itemgetter("start"))]:
             overlapping.append(found)
@@ -173,6 +176,14 @@ def _record(place: Token | Span) -> dict[str, Any] | None:
     return overlapping[0][0] if overlapping and len(overlapping[0]) == 1 else None
 
 
+def _records(group: SpanGroup) -> list[dict[str, Any]]:
+    if group.name == "polyseme" and _RECORDS not in group.attrs:  # `Doc.from_docs` drops attrs
+        group.attrs[_RECORDS] = [
+            {"start": span.start_char, "end": span.end_char, "sense": span.label_} for span in group
+        ]
+    return cast(list[dict[str, Any]], group.attrs.get(_RECORDS, []))
+
+
 def _sense(place: Token | Span) -> str | None:
     """A plain string, since spaCy's string store refuses a subclass."""
     record = _record(place)
@@ -181,7 +192,7 @@ def _sense(place: Token | Span) -> str | None:
 
 def _confidence(place: Token | Span) -> float | None:
     record = _record(place)
-    return record["confidence"] if record else None
+    return record.get("confidence") if record else None
 
 
 def _add_extensions() -> None:

@@ -1,4 +1,4 @@
-"""The server's requests, which are checked against these, and its responses, which they describe."""
+"""The shapes that the server checks in requests, and documents for responses."""
 
 from typing import Annotated, Literal, NotRequired, Self
 
@@ -6,7 +6,7 @@ from pydantic import BaseModel, ConfigDict, Field, model_validator, with_config
 from typing_extensions import TypedDict  # pydantic refuses typing's before Python 3.12
 
 from polyseme.errors import InputError
-from polyseme.results import Document, Target
+from polyseme.results import Document, read_target
 from polyseme.tagger import DEFAULT_TOP
 
 MAX_DOCUMENTS = 10_000
@@ -81,7 +81,7 @@ class TagRequest(_Strict):
 
 
 def _document(text: str, targets: Targets | None, name: str | int | None = None) -> Document:
-    spans = None if targets is None else [Target(**dict(target)) for target in targets]
+    spans = None if targets is None else [read_target(dict(target)) for target in targets]
     return Document(text, spans, {} if name is None else {"id": name})
 
 

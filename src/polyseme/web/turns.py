@@ -23,19 +23,23 @@ class Turns:
 
     async def respond(self, request: Request, pieces: Iterator[str], characters: int) -> Response:
         """Sends `pieces` as they are made, until they end or the client leaves."""
-        pool = self._long if characters > _LONG_CHARACTERS else self._short
         run = asyncio.get_running_loop().run_in_executor
-        first, more = await run(pool, _turn, pieces)
-        if not more:
-            return Response(first, media_type=_JSON)
+        if characters > _LONG_CHARACTERS:
+            pool, first = self._long, b""
+        else:
+            pool = self._short
+            first, more = await run(pool, _turn, pieces)
+            if not more:
+                return Response(first, media_type=_JSON)
 
-        async def chunks(more: bool) -> AsyncIterator[bytes]:
+        async def chunks() -> AsyncIterator[bytes]:
             yield first
+            more = True
             while more and not await request.is_disconnected():
                 chunk, more = await run(pool, _turn, pieces)
                 yield chunk
 
-        return StreamingResponse(chunks(more), media_type=_JSON)
+        return StreamingResponse(chunks(), media_type=_JSON)
 
 
 def _turn(pieces: Iterator[str]) -> tuple[bytes, bool]:

@@ -1,5 +1,5 @@
 const EXAMPLE =
-  "We fished from the bank until a crane landed in the reeds. " +
+  "We fished from the bank until the light began to fade. " +
   "On Monday she took out a loan, and the bank charged her a high interest rate.";
 const TOP = 5;
 const MOST_CHARACTERS = 200_000; // a page with more words than that is slow to draw
