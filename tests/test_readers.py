@@ -16,7 +16,11 @@ from polyseme import InputError, Target
 from polyseme.formats import delimited, lines
 from polyseme.formats.documents import Reading, find_files, read_documents
 from polyseme.formats.examples import read_examples
+from polyseme.induction.reading import read_occurrences
 from polyseme.inventory.tables import Strings
+from polyseme.inventory.vocabulary import TaughtWord, Vocabulary
+from polyseme.language import open_language
+from polyseme.learning.corpus import corpus_reader
 
 
 @pytest.fixture(scope="module")
@@ -295,3 +299,28 @@ def test_json_too_deep_to_write_again_is_refused(save):
     assert texts_of(save("a.jsonl", json.dumps({"text": "A", "wide": [[1]] * 500}))) == ["A"]
     with pytest.raises(InputError, match=r"a\.jsonl:1: JSON can be nested"):
         texts_of(save("a.jsonl", '{"text": "A", "deep": ' + "[" * 400 + "]" * 400 + "}"))
+
+
+def test_a_corpus_can_be_what_read_gives(save):
+    found = polyseme.read(save("a.csv", "id,body\n1,A\n2,B\n"), text_field="body")
+    for corpus in found, iter(found), [found]:
+        read = corpus_reader(corpus)
+        assert list(read()) == list(read()) == ["A", "B"]
+
+
+def test_learning_takes_the_reading_options(run, save):
+    rows = "word,sense,text\ncafé,place,a small café\ncafé,drink,a strong café\n"
+    save("e.csv", rows.encode("cp1252"))
+    save("c.csv.gz", gzip.compress("id,body\n1,A café.\n2\n3,My café.\n".encode("cp1252")))
+    options = "--text-field", "body", "--encoding", "cp1252", "--skip-bad", "--corpus", "c.csv.gz"
+    result = run("learn", "e.csv", "-o", "m", "--method", "collocations", *options)
+    assert result.out.splitlines()[1].split()[:4] == ["café", "2", "2", "2"]
+    assert result.err.count("skipped c.csv.gz:3: ") == 1
+
+
+def test_induction_names_the_line_of_an_occurrence(save):
+    path = save("a.txt.gz", gzip.compress("Café.\n\nA crane.\n".encode("utf-16")))
+    crane = Vocabulary([TaughtWord("crane")], open_language("en"))
+    for each_line, source, offset in (False, f"{path}", 9), (True, f"{path}#3", 2):
+        (make,) = read_occurrences(polyseme.read(path, lines=each_line, encoding="utf-16"), crane)
+        assert make()[1:] == (source, offset)

@@ -72,7 +72,8 @@ def test_joined_shards_are_one_run(format, texts, cuts):
 def test_formats_by_name(tmp_path):
     assert all(format_for(Path(f"A{format.suffix.upper()}")) is format for format in OutputFormat)
     assert format_for(Path("a.key.txt")) is OutputFormat.KEY
-    assert format_for(path := tmp_path / "a.jsonl.gz") is OutputFormat.JSONL
+    path = tmp_path / "a.jsonl.gz"
+    assert format_for(path) is OutputFormat.JSONL
     with open_binary(path) as out:
         out.write(b"{}\n")
     assert gzip.decompress(path.read_bytes()) == b"{}\n"

@@ -8,10 +8,20 @@ import typer
 
 import polyseme
 from polyseme.cli.clusters import SummaryFormat, save, write_summary
-from polyseme.cli.options import EncoderName, LanguageCode
+from polyseme.cli.options import (
+    EncoderName,
+    Encoding,
+    InputFormatName,
+    LanguageCode,
+    Lines,
+    SkipBad,
+    TextField,
+    open_documents,
+)
 from polyseme.cli.output import Format
 from polyseme.errors import InputError
-from polyseme.formats.documents import find_files
+from polyseme.formats.documents import Reading, find_files
+from polyseme.formats.examples import read_examples
 from polyseme.formats.export import check_format
 from polyseme.induction.induce import METHODS
 from polyseme.induction.reading import Progress, check_output
@@ -23,7 +33,7 @@ OutputFile = Path | None
 def induce(
     word: Annotated[str, typer.Argument(help="A word, a phrase in quotes, or an ACRONYM.")],
     corpus: Annotated[
-        list[Path], typer.Argument(help="Plain text or JSON Lines: files, folders, or - for stdin.")
+        list[Path], typer.Argument(help="Files or folders, as for `tag`, or - for stdin.")
     ],
     output: Annotated[
         Path, typer.Option("-o", "--output", metavar="DIR", help="The model folder.")
@@ -55,10 +65,16 @@ def induce(
     ] = None,
     language: LanguageCode = "en",
     encoder: EncoderName = None,
+    input_format: InputFormatName = None,
+    text_field: TextField = "text",
+    lines: Lines = False,
+    encoding: Encoding = "utf-8",
+    skip_bad: SkipBad = False,
     output_format: SummaryFormat = Format.TABLE,
 ) -> None:
     """Find the senses that a word has in a corpus, with no labels."""
-    files = find_files(corpus)
+    reading = Reading(input_format, text_field, lines, encoding, skip_bad)
+    files = find_files(corpus, reading)
     check_destination(output)
     _check_files([file for file in (report, export, assign) if file], output)
     for file in filter(None, (report, export, assign)):
@@ -67,22 +83,24 @@ def induce(
         check_format(file)
     if assign and not all(map(Path.is_file, files)):
         raise InputError("--assign reads the corpus twice, so save it to a file first")
-    with _status() as progress:
-        induced = polyseme.induce(
-            word,
-            files,
-            senses=senses,
-            labels=labels,
-            method=method,
-            language=language,
-            encoder=encoder,
-            progress=progress,
-        )
-    save(induced, output)  # now, so that stopping a long assignment loses no model
-    with _status() as progress:
+    with open_documents(files, reading, bar=False) as documents:  # the status takes its place
+        with _status() as progress:
+            induced = polyseme.induce(
+                word,
+                documents,
+                senses=senses,
+                labels=read_examples(labels, encoding) if labels else None,
+                method=method,
+                language=language,
+                encoder=encoder,
+                progress=progress,
+            )
+        save(induced, output)  # now, so that stopping a long assignment loses no model
         if assign:
-            induced = induced.assign(files, assign, progress=progress)
+            with _status() as progress:
+                induced = induced.assign(documents, assign, progress=progress)
             induced.save(output)
+    with _status() as progress:
         if export:
             induced.export(export)
         if report:

@@ -5,9 +5,20 @@ from typing import Annotated, Any, TextIO
 import typer
 
 import polyseme
-from polyseme.cli.options import EncoderName, LanguageCode
+from polyseme.cli.options import (
+    EncoderName,
+    Encoding,
+    InputFormatName,
+    LanguageCode,
+    Lines,
+    SkipBad,
+    TextField,
+    open_documents,
+)
 from polyseme.cli.output import open_output
 from polyseme.errors import InputError
+from polyseme.formats.documents import Reading, find_files
+from polyseme.formats.examples import read_examples
 from polyseme.formats.table import percent, printable, write_rows
 from polyseme.learning.feedback import Feedback
 from polyseme.learning.learners import HYBRID, METHODS
@@ -44,19 +55,27 @@ def learn(
         list[str] | None,
         typer.Option("--set", metavar="METHOD.SETTING=VALUE", help="Can be repeated."),
     ] = None,
+    input_format: InputFormatName = None,
+    text_field: TextField = "text",
+    lines: Lines = False,
+    encoding: Encoding = "utf-8",
+    skip_bad: SkipBad = False,
 ) -> None:
     """Learn your own senses from a few examples of each."""
     check_destination(output)
-    tagger = polyseme.learn(
-        examples,
-        method=method or HYBRID,
-        corpus=corpus or None,
-        thesaurus=thesaurus,
-        language=language,
-        encoder=encoder,
-        preset=preset,
-        settings=dict(map(_setting, changes or ())),
-    )
+    reading = Reading(input_format, text_field, lines, encoding, skip_bad)
+    settings = dict(map(_setting, changes or ()))
+    with open_documents(find_files(corpus or [], reading), reading) as documents:
+        tagger = polyseme.learn(
+            read_examples(examples, encoding),
+            method=method or HYBRID,
+            corpus=documents if corpus else None,
+            thesaurus=thesaurus,
+            language=language,
+            encoder=encoder,
+            preset=preset,
+            settings=settings,
+        )
     tagger.save(output)
     with open_output() as out:
         _write_feedback(tagger.feedback, bool(corpus), out)

@@ -1,4 +1,5 @@
 import json
+from dataclasses import replace
 from pathlib import Path
 from typing import Annotated, Any, TextIO
 
@@ -7,9 +8,19 @@ import typer
 import polyseme
 from polyseme.cli.evaluate import ReportFormat, ReportFormatOption
 from polyseme.cli.learn import _setting
-from polyseme.cli.options import EncoderName, LanguageCode
+from polyseme.cli.options import (
+    EncoderName,
+    Encoding,
+    InputFormatName,
+    LanguageCode,
+    Lines,
+    SkipBad,
+    TextField,
+    open_documents,
+)
 from polyseme.cli.output import open_output
 from polyseme.evaluation.pseudowords import EXAMPLES, TESTS, evaluate
+from polyseme.formats.documents import Reading, find_files
 from polyseme.formats.table import percent, printable, write_rows
 from polyseme.learning.learners import HYBRID
 
@@ -41,6 +52,11 @@ def pseudowords(
     changes: Annotated[
         list[str] | None, typer.Option("--set", metavar="METHOD.SETTING=VALUE")
     ] = None,
+    input_format: InputFormatName = None,
+    text_field: TextField = "text",
+    lines: Lines = False,
+    encoding: Encoding = "utf-8",
+    skip_bad: SkipBad = False,
     output_format: ReportFormatOption = ReportFormat.TABLE,
 ) -> None:
     """Score a method on your own text, with no labels."""
@@ -54,7 +70,11 @@ def pseudowords(
         "allow_overlap": allow_overlap,
     }
     report = {"polyseme": polyseme.__version__, **options}
-    report |= evaluate(words, train, test, examples=examples, tests=tests, **options)
+    reading = Reading(input_format, text_field, lines, encoding, skip_bad)
+    files = find_files(train, reading), find_files(test, reading)
+    with open_documents([*files[0], *files[1]], reading, bar=False) as documents:
+        seen, unseen = (replace(documents, files=part) for part in files)
+        report |= evaluate(words, seen, unseen, examples=examples, tests=tests, **options)
     for name, scores in report["by_pseudoword"].items():
         if scores["overlap"]:
             fate = "so the score is too high" if allow_overlap else "and were left out"

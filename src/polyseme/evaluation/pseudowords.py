@@ -18,7 +18,8 @@ from polyseme.evaluation import lexical_sample
 from polyseme.evaluation.masking import MASK, Pseudoword
 from polyseme.examples import Example
 from polyseme.language import open_language
-from polyseme.learning.corpus import AnyPath, corpus_reader
+from polyseme.learning.corpus import Corpus as GivenCorpus
+from polyseme.learning.corpus import corpus_reader
 from polyseme.learning.learn import learn
 from polyseme.learning.learned import LearnedTagger
 from polyseme.learning.lessons import Snippet, snippet
@@ -57,8 +58,8 @@ class Split(NamedTuple):
 
 def evaluate(
     pseudowords: Sequence[str],
-    train: AnyPath | Iterable[AnyPath],
-    test: AnyPath | Iterable[AnyPath],
+    train: GivenCorpus,
+    test: GivenCorpus,
     *,
     examples: int = EXAMPLES,
     tests: int = TESTS,

@@ -13,7 +13,6 @@ from polyseme.formats import conllu, parquet
 from polyseme.formats.folders import files_below
 from polyseme.formats.lines import STDIN as STDIN
 from polyseme.formats.lines import Lines, open_bytes
-from polyseme.formats.lines import read_lines as read_lines
 from polyseme.formats.raganato import read_unlabelled
 from polyseme.formats.reading import InputFormat as InputFormat
 from polyseme.formats.reading import Reading as Reading

@@ -57,9 +57,9 @@ def _entries(folder: Path) -> Iterator[Path]:
         here = Path(parent)
         folders[:] = [name for name in folders if not name.startswith((".", "__MACOSX"))]
         yield from (here / name for name in folders if (here / name).is_symlink())
-        for name in names:
-            if not name.startswith(".") and not (name == MANIFEST and is_manifest(here / name)):
-                yield here / name
+        if MANIFEST in names and is_manifest(here / MANIFEST):
+            names = [name for name in names if name != MANIFEST and not name.endswith(".npz")]
+        yield from (here / name for name in names if name[0] != "." and name != "_SUCCESS")
 
 
 def _raise(error: OSError) -> NoReturn:

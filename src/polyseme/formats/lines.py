@@ -8,6 +8,7 @@ import zlib
 from collections import deque
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager, nullcontext
+from functools import partial
 from pathlib import Path
 from typing import Any, BinaryIO, Self, cast
 
@@ -75,7 +76,7 @@ class Lines:
         if self._ahead:
             return self._ahead.popleft()
         line = self._read(self._stream.readline)
-        if len(line) == _PIECE:
+        if len(line) == _PIECE and line[-1] not in "\r\n":
             line = self._long_line(line)
         if not line:
             self.ended = True
@@ -113,11 +114,12 @@ class Lines:
         text = "".join(line for _, line in self._ahead)
         self._ahead.clear()
         self.check(1, text)
-        while piece := self._read(self._stream.read):
+        for piece in iter(partial(self._read, self._stream.read), ""):
             if "\0" in piece or (not piece.isascii() and _UNDECODED.search(piece)):
                 self.check(1 + text.count("\n"), piece)
             self.check_size(1, len(text) + len(piece), limit)
-            text += piece if text or self._number else piece.removeprefix("\ufeff")  # in place
+            # In a `for` loop, CPython grows the string in place, whereas a join holds it twice.
+            text += piece if text or self._number else piece.removeprefix("\ufeff")
         return text
 
     def check(self, number: int, text: str) -> None:
@@ -143,12 +145,14 @@ class Lines:
         return InputError(f"{self.name}:{number}: {problem}")
 
     def _long_line(self, start: str) -> str:
-        line = piece = start
-        while len(piece) == _PIECE and piece[-1] not in "\r\n":
-            line += (piece := self._read(self._stream.readline))
+        line = start
+        for piece in iter(partial(self._read, self._stream.readline), ""):
+            line += piece
             if len(line) > MAX_CHARACTERS:
                 self.check(self._number + 1, start)  # binary data is the likelier cause
                 self.check_size(self._number + 1, len(line))
+            if piece[-1] in "\r\n":
+                break
         return line
 
     def _read(self, read: Callable[[int], str]) -> str:

@@ -1,12 +1,15 @@
 """Streams a word's occurrences from a corpus of any size."""
 
 from collections.abc import Callable, Iterable, Iterator
+from dataclasses import replace
 from functools import partial
 from pathlib import Path
 from typing import NamedTuple
 
 from polyseme.errors import InputError
-from polyseme.formats.documents import STDIN, read_documents, read_lines
+from polyseme.formats.documents import STDIN, Documents, InputFormat
+from polyseme.formats.lines import open_bytes, read_lines
+from polyseme.formats.reading import format_of
 from polyseme.formats.table import printable
 from polyseme.inventory.vocabulary import Vocabulary
 from polyseme.language import Language
@@ -45,10 +48,10 @@ def check_output(output: Path, inputs: Iterable[Path]) -> None:
         raise InputError(f"{output} is also an input; name another output")
 
 
-def sparing(corpus: Corpus, output: Path) -> Iterator[str | Path]:
+def sparing(corpus: Corpus, output: Path) -> Iterator[str | Documents]:
     """The corpus, which fails on coming to the file that is to be replaced."""
     for part in corpus_parts(corpus):
-        check_output(output, [part] if isinstance(part, Path) else [])
+        check_output(output, [] if isinstance(part, str) else part.files)
         yield part
 
 
@@ -60,20 +63,27 @@ def _texts(corpus: Corpus) -> Iterator[tuple[str, int, str]]:
     for number, part in enumerate(corpus_parts(corpus), 1):
         if isinstance(part, str):
             yield f"text {number}", 0, part
-        elif part.suffix.lower() in (".txt", ".md"):
-            yield from _blocks(part)
         else:
-            name = "<stdin>" if part == STDIN else printable(str(part))
-            for i, document in enumerate(read_documents([part]), 1):
-                yield f"{name}#{i}", 0, document.text
+            for file in part.files:
+                yield from _file_texts(file, part)
 
 
-def _blocks(path: Path) -> Iterator[tuple[str, int, str]]:
+def _file_texts(file: Path, part: Documents) -> Iterator[tuple[str, int, str]]:
+    name, reading = "<stdin>" if file == STDIN else printable(str(file)), part.reading
+    plain = (reading.format or format_of(file)) is InputFormat.TEXT
+    if plain and not reading.lines and not reading.skip_bad:
+        yield from _blocks(file, name, reading.encoding)
+    else:
+        for i, document in enumerate(replace(part, files=[file]), 1):
+            number = document.fields.get("line") if plain else i
+            yield f"{name}#{number}" if number else name, 0, document.text
+
+
+def _blocks(path: Path, source: str, encoding: str) -> Iterator[tuple[str, int, str]]:
     """A plain text file in parts that, if they can, end where a context ends."""
-    source = printable(str(path))
     lines, offset, size = [], 0, 0
-    with path.open("rb") as file:
-        for _, line in read_lines(file, str(path)):
+    with open_bytes(path) as file:
+        for _, line in read_lines(file, source, encoding):
             lines.append(line)
             size += len(line)
             if size > _BLOCK and (BREAK.search("\n" + line) or size > 16 * _BLOCK):

@@ -2,12 +2,11 @@
 
 from collections.abc import Sequence
 from html import escape
-from importlib.resources import files
-from string import Template
 from typing import NamedTuple
 
 import numpy as np
 
+from polyseme.formats.page import fill
 from polyseme.induction.clusters import Cluster, wordnet_note
 from polyseme.language import Language
 from polyseme.learning.lessons import Snippet
@@ -47,7 +46,8 @@ def render(
         sections.append(
             f'<section id="sense{number}" {colour}>{_section(cluster, own, language)}</section>'
         )
-    return Template(files("polyseme").joinpath("web/report.html").read_text("utf-8")).substitute(
+    return fill(
+        "report.html",
         word=escape(word),
         extent=escape(extent),
         points="\n".join(points + names),

@@ -4,6 +4,7 @@ import os
 import random
 import re
 from collections.abc import Callable, Iterable, Iterator
+from dataclasses import replace
 from functools import lru_cache, partial
 from itertools import chain, islice
 from os import PathLike
@@ -11,13 +12,14 @@ from pathlib import Path
 from typing import Generic, TypeVar
 
 from polyseme.errors import InputError
-from polyseme.formats.documents import find_files, read_documents
+from polyseme.formats.documents import STDIN, Documents, find_files
 from polyseme.inventory.vocabulary import Vocabulary
 from polyseme.learning.lessons import Snippet, snippet
+from polyseme.results import Document
 
 AnyPath = str | PathLike[str]
-Corpus = AnyPath | Iterable[AnyPath]
-"""A file or folder, or texts (`str`) and files (`Path`)."""
+Corpus = AnyPath | Iterable[AnyPath | Document | Documents]
+"""A file or folder, what `polyseme.read` gives, or texts (`str` or `Document`) and files."""
 T = TypeVar("T")
 
 USES_PER_WORD = 1500
@@ -46,8 +48,10 @@ class Reservoir(Generic[T]):
             self.items[slot] = make()
 
 
-def corpus_parts(corpus: Corpus) -> Iterator[str | Path]:
+def corpus_parts(corpus: Corpus) -> Iterator[str | Documents]:
     """Its texts and files, lazily."""
+    if isinstance(corpus, Documents):
+        corpus = [corpus]
     # Unlike pathlib, os.path takes any text without raising.
     if isinstance(corpus, str) and not os.path.exists(corpus) and " " in corpus:  # noqa: PTH110
         raise InputError(f"{corpus!r:.60} is no file or folder; put texts in a list")
@@ -56,26 +60,36 @@ def corpus_parts(corpus: Corpus) -> Iterator[str | Path]:
     if head and all(isinstance(part, str) and os.path.exists(part) for part in head):  # noqa: PTH110
         raise InputError("in a list, a string is a text; give files as pathlib.Path")
     for part in chain(head, given):
-        if isinstance(part, str):
+        if isinstance(part, str | Documents):
             yield part
+        elif isinstance(part, Document):
+            yield part.text
         elif isinstance(part, PathLike):
-            yield from find_files([Path(part)])
+            yield Documents(find_files([Path(part)]))
         else:
             raise InputError(f"a corpus holds texts and paths, not {type(part).__name__}")
 
 
 def corpus_reader(corpus: Corpus) -> Callable[[], Iterator[str]]:
     """Several methods read the corpus, so whatever can be read only once is kept in memory."""
-    parts: list[str | Path] = []
+    parts: list[str | Documents] = []
     for part in corpus_parts(corpus):
-        lasts = isinstance(part, str) or part.is_file()
-        parts += [part] if lasts else [d.text for d in read_documents([Path(part)])]
+        if isinstance(part, str) or all(map(_lasts, part.files)):
+            parts.append(part)
+            continue
+        for file in part.files:
+            one = replace(part, files=[file])
+            parts += [one] if _lasts(file) else [document.text for document in one]
 
     def read() -> Iterator[str]:
         for part in parts:
-            yield from [part] if isinstance(part, str) else (d.text for d in read_documents([part]))
+            yield from [part] if isinstance(part, str) else (document.text for document in part)
 
     return read
+
+
+def _lasts(file: Path) -> bool:
+    return file != STDIN and file.is_file()
 
 
 def sample_uses(documents: Iterable[str], vocabulary: Vocabulary) -> list[list[Snippet]]:

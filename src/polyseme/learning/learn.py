@@ -10,7 +10,7 @@ from polyseme.errors import InputError
 from polyseme.formats.examples import as_example, read_examples
 from polyseme.inventory.vocabulary import Vocabulary
 from polyseme.language import open_language
-from polyseme.learning.corpus import AnyPath, corpus_reader, sample_uses
+from polyseme.learning.corpus import AnyPath, Corpus, corpus_reader, sample_uses
 from polyseme.learning.learned import LearnedTagger
 from polyseme.learning.learners import HYBRID, choose, learner_class
 from polyseme.learning.lessons import make_lessons
@@ -21,7 +21,7 @@ def learn(
     examples: AnyPath | Iterable[Mapping[str, Any] | Sequence[Any]],
     *,
     method: str | Sequence[str] = HYBRID,
-    corpus: AnyPath | Iterable[AnyPath] | None = None,
+    corpus: Corpus | None = None,
     thesaurus: AnyPath | None = None,
     language: str = "en",
     encoder: AnyPath | None = None,
