@@ -6,6 +6,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from polyseme.errors import InputError
+from polyseme.inventory.wordnet import WordNet
 from polyseme.methods.protocol import Method, Opinion
 from polyseme.model import Model
 from polyseme.occurrences import Occurrences
@@ -21,12 +22,22 @@ class Options:
     min_confidence: float
     top: int
     explain: bool
+    coarse: bool = False
 
     def __post_init__(self) -> None:
         if not 0 <= self.min_confidence <= 1:
             raise InputError(f"the least confidence must be from 0 to 1, not {self.min_confidence}")
         if self.top < 1:
             raise InputError(f"top must be at least 1, not {self.top}")
+
+
+def grouped_inventory(model: Model) -> WordNet:
+    if not isinstance(model.inventory, WordNet):
+        raise InputError(
+            "coarse senses are groups of WordNet's senses, and a model made by learn or induce "
+            "has none; leave out either the model or the coarse option"
+        )
+    return model.inventory
 
 
 def decide(
@@ -47,22 +58,38 @@ def decide(
     probabilities = model.vote.probabilities(opinions, occurrences.senses, by_span, by_reading)
     probabilities *= by_reading.spread(occurrences.weights) * by_span.spread(1 - doubt)
     heard = np.any([opinion.confidence for opinion in opinions.values()], axis=0).tolist()
+    sizes, name = by_span.sizes, model.inventory.sense
+    if options.coarse:
+        probabilities = _pooled(model, occurrences, probabilities)
+        sizes, name = by_span.sum(probabilities >= 0), grouped_inventory(model).group
     order = by_span.ranking(probabilities)
     senses, confidences = occurrences.senses[order].tolist(), probabilities[order].round(4).tolist()
-    rows = zip(
-        targets, by_span.starts.tolist(), by_span.sizes.tolist(), doubt.tolist(), strict=True
-    )
+    rows = zip(targets, by_span.starts.tolist(), sizes.tolist(), doubt.tolist(), strict=True)
     explained = model.methods if options.explain else ()
-    ballots = [_ballots(model, occurrences, each, opinions[each.name]) for each in explained]
+    ballots = [
+        _ballots(model, occurrences, each, opinions[each.name], options.coarse)
+        for each in explained
+    ]
     for i, (target, start, size, none_fits) in enumerate(rows):
         ranking = tuple(
-            Alternative(model.inventory.sense(senses[row]), confidences[row])
+            Alternative(name(senses[row]), confidences[row])
             for row in range(start, start + min(size, options.top))
         )
         reason = _NONE_FITS if none_fits > 0.5 else None if heard[i] else _NO_OPINION
         word = _word(passage.text, target, ranking, reason, options.min_confidence)
         word.votes = tuple(map(next, ballots))
         yield target, word
+
+
+def _pooled(model: Model, occurrences: Occurrences, probabilities: np.ndarray) -> np.ndarray:
+    """Each coarse group's probability at its likeliest sense, and -1 at its others."""
+    by_span, heads = occurrences.by_span, grouped_inventory(model).sense_group
+    groups = by_span.spread(np.arange(len(by_span))) * len(heads) + heads[occurrences.senses]
+    order = by_span.ranking(probabilities)
+    _, likeliest, group = np.unique(groups[order], return_index=True, return_inverse=True)
+    pooled = np.full(len(order), -1.0)
+    pooled[order[likeliest]] = np.bincount(group, probabilities[order])
+    return pooled
 
 
 def _word(
@@ -81,12 +108,15 @@ def _word(
 
 
 def _ballots(
-    model: Model, occurrences: Occurrences, method: Method, opinion: Opinion
+    model: Model, occurrences: Occurrences, method: Method, opinion: Opinion, coarse: bool
 ) -> Iterator[Ballot]:
     """One method's ballot on each occurrence."""
     by_span, by_reading = occurrences.by_span, occurrences.by_reading
     logits = model.vote.logits(method.name, opinion, occurrences.senses, by_span)
     all_shares = by_reading.softmax(logits) * by_reading.spread(occurrences.weights)
+    name = model.inventory.sense
+    if coarse:
+        all_shares, name = _pooled(model, occurrences, all_shares), grouped_inventory(model).group
     for i, confidence in enumerate(opinion.confidence.tolist()):
         if not confidence:
             yield Ballot(method.name, None, 0.0, 0.0, ())
@@ -95,7 +125,7 @@ def _ballots(
         best = int(shares.argmax())
         yield Ballot(
             method.name,
-            model.inventory.sense(int(occurrences.candidates[i].senses[best])),
+            name(int(occurrences.candidates[i].senses[best])),
             round(float(shares[best]), 4),
             round(confidence, 4),
             tuple(method.explain(occurrences, i, best)),

@@ -7,7 +7,7 @@ from functools import partial
 from itertools import chain, takewhile
 from typing import Any, NamedTuple
 
-from polyseme.deciding import Options, decide
+from polyseme.deciding import Options, decide, grouped_inventory
 from polyseme.errors import InputError, LanguageWarning
 from polyseme.inventory.sense import Sense
 from polyseme.language import Language
@@ -54,15 +54,18 @@ class Tagger:
         min_confidence: float = 0.0,
         top: int = DEFAULT_TOP,
         explain: bool = False,
+        coarse: bool = False,
     ) -> list[Word]:
         """The words of `text` that have a sense or, with `targets`, one word for each target.
 
         A word less sure than `min_confidence` has no sense. Each word ranks `top` senses at most,
-        counting its own. With `explain`, it has each method's vote.
+        counting its own. With `explain`, it has each method's vote. With `coarse`, each sense
+        stands for a group of close WordNet senses, its `members`, and has their joint probability.
         """
         document = Document(text, None if targets is None else list(map(read_target, targets)))
         workers = self._workers if len(text) > 500 else 1  # one passage gains nothing from a pool
-        _, words = next(self._stream([document], Options(min_confidence, top, explain), workers))
+        options = Options(min_confidence, top, explain, coarse)
+        _, words = next(self._stream([document], options, workers))
         return list(words)
 
     def pipe(
@@ -72,9 +75,12 @@ class Tagger:
         min_confidence: float = 0.0,
         top: int = DEFAULT_TOP,
         explain: bool = False,
+        coarse: bool = False,
     ) -> Iterator[list[Word]]:
         """What `tag` gives for each text, lazily and in order, using every core."""
-        results = self.stream(texts, min_confidence=min_confidence, top=top, explain=explain)
+        results = self.stream(
+            texts, min_confidence=min_confidence, top=top, explain=explain, coarse=coarse
+        )
         return (list(words) for _, words in results)
 
     def stream(
@@ -84,20 +90,25 @@ class Tagger:
         min_confidence: float = 0.0,
         top: int = DEFAULT_TOP,
         explain: bool = False,
+        coarse: bool = False,
     ) -> Iterator[tuple[Document, Iterator[Word]]]:
         """Like `pipe`, with each document's words lazy too."""
         if isinstance(texts, str):
             raise InputError("expected a collection of texts; for a single text, use tag()")
         documents = (text if isinstance(text, Document) else Document(text) for text in texts)
-        return self._stream(documents, Options(min_confidence, top, explain), self._workers)
+        return self._stream(documents, Options(min_confidence, top, explain, coarse), self._workers)
 
-    def senses(self, word: str) -> list[Sense]:
-        """The senses of `word`, inflected or not, in the inventory's order."""
+    def senses(self, word: str, *, coarse: bool = False) -> list[Sense]:
+        """The senses of `word`, inflected or not, or their groups, in the inventory's order."""
+        if coarse:
+            return grouped_inventory(self._model).lookup_groups(word)
         return self._model.inventory.lookup(word)
 
     def _stream(
         self, documents: Iterable[Document], options: Options, workers: int
     ) -> Iterator[tuple[Document, Iterator[Word]]]:
+        if options.coarse:
+            grouped_inventory(self._model)  # refuses at once, whatever the text
         jobs = chain.from_iterable(map(partial(_jobs, self._model.language), documents))
         return _by_document(_warning(ordered_map(partial(self._run, options), jobs, workers)))
 

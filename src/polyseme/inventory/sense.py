@@ -27,8 +27,10 @@ class Sense(str):
     """The interlingual id, which is stable across versions and languages."""
     lexname: str | None = None
     """The lexicographer class, such as `noun.object`."""
+    members: tuple["Sense", ...] = ()
+    """The senses of a coarse group, whose key and other facts are the first one's; else empty."""
 
-    def __new__(cls, key: str, **facts: str | None) -> Self:
+    def __new__(cls, key: str, **facts: object) -> Self:
         sense = super().__new__(cls, key)
         vars(sense).update(facts)
         return sense

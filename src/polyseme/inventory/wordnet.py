@@ -2,10 +2,12 @@
 
 import json
 import re
-from functools import lru_cache
+from functools import cached_property, lru_cache
 from itertools import groupby
 from pathlib import Path
 from typing import NamedTuple
+
+import numpy as np
 
 from polyseme.inventory.database import key_lemma, key_pos
 from polyseme.inventory.sense import Sense
@@ -13,6 +15,8 @@ from polyseme.inventory.tables import Strings, mapped
 from polyseme.text.morphology import Irregular, base_forms
 from polyseme.text.tokens import spelling
 
+GROUPS_FILE = "sense_group.npy"
+"""For each sense, how many rows back its coarse group starts. Made by `training.groups`."""
 _CACHED = 1 << 16
 _RE_PREFIX = re.compile("re-[^aeiou]", re.IGNORECASE)
 
@@ -42,7 +46,9 @@ class WordNet:
         self._spellings = Strings(folder / "spellings.npy")
         self._spelling_senses = mapped(folder / "spelling_senses.npy").data
         self._definitions = definitions
+        self._folder = folder
         self.sense = lru_cache(_CACHED)(self._sense)
+        self.group = lru_cache(_CACHED)(self._group)
         self.entries = lru_cache(_CACHED)(self._entries)
         self.base_forms = lru_cache(_CACHED)(self._base_forms)
         self.stems = lru_cache(_CACHED)(self._stems)
@@ -51,6 +57,18 @@ class WordNet:
     def lookup(self, word: str) -> list[Sense]:
         """The senses of every entry that `word` is a form of."""
         return [self.sense(sense) for entry in self.find(word) for sense in entry.senses]
+
+    def lookup_groups(self, word: str) -> list[Sense]:
+        """Like `lookup`, with one sense for each coarse group."""
+        groups = (self.group(sense) for entry in self.find(word) for sense in entry.senses)
+        return list(dict.fromkeys(groups))
+
+    @cached_property
+    def sense_group(self) -> np.ndarray:
+        """For each sense, the first sense of its coarse group."""
+        back = mapped(self._folder / GROUPS_FILE)
+        heads: np.ndarray = np.arange(len(back)) - back
+        return heads
 
     def find(self, word: str) -> list[Entry]:
         """The entries that `word` is a form of, if need be with a hyphen added or taken away."""
@@ -115,6 +133,12 @@ class WordNet:
         """The words that follow `spelled` at the start of some multiword."""
         rows = range(self._spellings.search(spelled + " "), self._spellings.search(spelled + "!"))
         return frozenset(self._spellings[row][len(spelled) :].split()[0] for row in rows)
+
+    def _group(self, sense: int) -> Sense:
+        head = int(self.sense_group[sense])
+        within_reach = self.sense_group[head : head + 256]  # the file counts rows in one byte
+        members = tuple(map(self.sense, (head + np.flatnonzero(within_reach == head)).tolist()))
+        return Sense(members[0], **vars(members[0]), members=members)
 
     def _sense(self, sense: int) -> Sense:
         key, synset = self.keys[sense], int(self.sense_synset[sense])
