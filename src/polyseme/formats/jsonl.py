@@ -86,10 +86,13 @@ def sense_record(sense: Sense) -> dict[str, Any]:
     return record
 
 
-def _description(sense: Sense) -> dict[str, str]:
-    if sense.definition is None:
-        return {"label": sense.label}
-    return {"label": sense.label, "definition": sense.definition}
+def _description(sense: Sense) -> dict[str, Any]:
+    description: dict[str, Any] = {"label": sense.label}
+    if sense.definition is not None:
+        description["definition"] = sense.definition
+    if sense.members:
+        description["members"] = list(sense.members)
+    return description
 
 
 def is_result(words: object) -> bool:
