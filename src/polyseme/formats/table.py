@@ -47,7 +47,8 @@ def _padded(text: str, width: int) -> str:
 def meaning(sense: Sense) -> str:
     """A user's own sense is its label, which the table already shows."""
     parts = sense.label * (sense.label != sense), sense.definition
-    return ": ".join(filter(None, parts))
+    others = f" [+{len(sense.members) - 1}]" if len(sense.members) > 1 else ""
+    return ": ".join(filter(None, parts)) + others
 
 
 def percent(fraction: float | None) -> str:
