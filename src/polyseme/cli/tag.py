@@ -36,6 +36,9 @@ from polyseme.tagger import DEFAULT_TOP
 MinConfidence = Annotated[
     float, typer.Option(min=0, max=1, metavar="P", help="Abstain below this confidence.")
 ]
+Coarse = Annotated[
+    bool, typer.Option("--coarse", help="Use groups of close WordNet senses, not single ones.")
+]
 ModelFolder = Annotated[
     Path | None,
     typer.Option(
@@ -75,6 +78,7 @@ def tag(
     lines: Lines = False,
     encoding: Encoding = "utf-8",
     skip_bad: SkipBad = False,
+    coarse: Coarse = False,
     min_confidence: MinConfidence = 0.0,
     top: Annotated[
         int | None,
@@ -111,7 +115,7 @@ def tag(
     usual = OutputFormat.JSONL if folder else OutputFormat.TABLE
     format = output_format or (path and format_for(path)) or usual
     ranks = format in (OutputFormat.JSONL, OutputFormat.HTML)
-    options = Options(min_confidence, top or (DEFAULT_TOP if ranks else 1), explain)
+    options = Options(min_confidence, top or (DEFAULT_TOP if ranks else 1), explain, coarse)
     to_terminal = not path and sys.stdout.isatty()
     if to_terminal and format is OutputFormat.PARQUET:
         raise InputError("Parquet is not for a terminal; name a file with -o")
