@@ -31,6 +31,7 @@ class Tagging:
         self, tagger: Tagger, model: Path | None, format: OutputFormat, options: Options
     ) -> None:
         self._tagger, self._model, self._format, self._options = tagger, model, format, options
+        tagger.stream([], **asdict(options))  # refuses coarse for a custom model before any output
         if isinstance(tagger, LearnedTagger):
             from threadpoolctl import threadpool_limits
 
