@@ -8,7 +8,7 @@ from typer.core import TyperCommand
 
 import polyseme
 from polyseme.cli.output import open_output
-from polyseme.cli.tag import MinConfidence, ModelFolder
+from polyseme.cli.tag import Coarse, MinConfidence, ModelFolder
 from polyseme.errors import InputError
 from polyseme.evaluation import all_words, lexical_sample
 from polyseme.formats.examples import read_examples
@@ -51,6 +51,7 @@ def evaluate(
     raw: Annotated[
         bool, typer.Option("--raw", help="Give the tagger a Raganato set's text, with no targets.")
     ] = False,
+    coarse: Coarse = False,
     min_confidence: MinConfidence = 0.0,
     output_format: ReportFormatOption = ReportFormat.TABLE,
 ) -> None:
@@ -64,8 +65,10 @@ def evaluate(
         if model:
             raise InputError(f"{data} has WordNet's senses, which only the embedded model gives")
         report |= all_words.evaluate(
-            polyseme.load(), read_raganato(data, gold), raw, min_confidence
+            polyseme.load(), read_raganato(data, gold), raw, min_confidence, coarse
         )
+    elif coarse:
+        raise InputError(f"--coarse needs WordNet's senses in Raganato's format, unlike {data}")
     elif raw or (gold and not senseval):
         raise InputError(f"{'--raw' if raw else 'a key file'} does not apply to {data}")
     else:
@@ -84,7 +87,8 @@ def evaluate(
 
 
 def _write_all_words(report: dict[str, Any], out: TextIO) -> None:
-    out.write(f"polyseme {report['polyseme']} on {printable(report['data'])}, {report['mode']}\n\n")
+    mode = report["mode"] + ", coarse senses" * report["coarse"]
+    out.write(f"polyseme {report['polyseme']} on {printable(report['data'])}, {mode}\n\n")
     parts = {"all": report}
     parts |= {_POS_NAMES[pos]: scores for pos, scores in report["by_pos"].items()}
     parts["not the first sense"] = report["not_first_sense"]
