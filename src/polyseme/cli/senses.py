@@ -4,7 +4,7 @@ import typer
 
 import polyseme
 from polyseme.cli.output import Format, open_output
-from polyseme.cli.tag import ModelFolder
+from polyseme.cli.tag import Coarse, ModelFolder
 from polyseme.errors import InputError
 from polyseme.formats.jsonl import dumps, sense_record
 from polyseme.formats.table import meaning, write_rows
@@ -14,16 +14,28 @@ from polyseme.inventory import open_wordnet
 def senses(
     word: Annotated[list[str], typer.Argument(help="A word or a multiword, inflected or not.")],
     model: ModelFolder = None,
+    coarse: Coarse = False,
     output_format: Annotated[Format, typer.Option("--format", case_sensitive=False)] = Format.TABLE,
 ) -> None:
     """List a word's senses, the commonest of each part of speech first."""
-    lookup = polyseme.load(model).senses if model else open_wordnet().lookup
-    found = lookup(" ".join(word))
+    written = " ".join(word)
+    if model:
+        found = polyseme.load(model).senses(written, coarse=coarse)
+    else:
+        wordnet = open_wordnet()
+        found = wordnet.lookup_groups(written) if coarse else wordnet.lookup(written)
     if not found:
-        raise InputError(f"no senses for {' '.join(word)!r}")
+        raise InputError(f"no senses for {written!r}")
     with open_output() as out:
         if output_format is Format.JSONL:
             out.writelines(dumps(sense_record(sense)) + "\n" for sense in found)
+        elif coarse:
+            members = [
+                (group * (sense == group), sense, meaning(sense))
+                for group in found
+                for sense in group.members
+            ]
+            write_rows([("group", "sense", "meaning"), *members], out)
         elif model:
             write_rows([("sense", "meaning"), *((sense, meaning(sense)) for sense in found)], out)
         else:
