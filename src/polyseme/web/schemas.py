@@ -57,6 +57,7 @@ class TagRequest(_Strict):
     top: int = Field(DEFAULT_TOP, ge=1, le=MAX_TOP, description="Senses to rank for each word.")
     min_confidence: float = Field(0.0, ge=0, le=1, description="Abstain below this confidence.")
     explain: bool = Field(False, description="Add each method's vote.")
+    coarse: bool = Field(False, description="Answer with groups of close WordNet senses.")
 
     @model_validator(mode="after")
     def _check(self) -> Self:
@@ -102,6 +103,7 @@ class Sense(_WordNetFacts):
     pos: PartOfSpeech | None
     label: str
     definition: NotRequired[str]
+    members: NotRequired[list[str]]
 
 
 @_exact
@@ -110,6 +112,7 @@ class Alternative(TypedDict):
     confidence: float
     label: str
     definition: NotRequired[str]
+    members: NotRequired[list[str]]
 
 
 @_exact
@@ -140,6 +143,7 @@ class Word(Span, _WordNetFacts):
     confidence: float
     label: NotRequired[str]
     definition: NotRequired[str]
+    members: NotRequired[list[str]]
     reason: NotRequired[str]
     alternatives: list[Alternative]
     votes: NotRequired[list[Vote]]
