@@ -78,9 +78,11 @@ def _add_api(app: FastAPI, tagger: polyseme.Tagger) -> None:
         return await turns.respond(request, _answer(tagger, asked, documents), characters)
 
     @app.get("/senses", response_model=schemas.Senses, responses=_refusals(422))
-    def senses(word: Annotated[str, Query(min_length=1, max_length=200)]) -> Any:
+    def senses(
+        word: Annotated[str, Query(min_length=1, max_length=200)], coarse: bool = False
+    ) -> Any:
         """The senses of a word, inflected or not. An unknown word has none."""
-        return {"senses": list(map(sense_record, tagger.senses(word)))}
+        return {"senses": list(map(sense_record, tagger.senses(word, coarse=coarse)))}
 
     @app.get("/health")
     async def health() -> schemas.Health:
@@ -100,7 +102,11 @@ def _answer(
     """The response's JSON in small pieces, so that the work can pause or stop after any."""
     several, language = asked.documents is not None, tagger.language
     results = tagger.stream(
-        documents, min_confidence=asked.min_confidence, top=asked.top, explain=asked.explain
+        documents,
+        min_confidence=asked.min_confidence,
+        top=asked.top,
+        explain=asked.explain,
+        coarse=asked.coarse,
     )
     yield '{"documents": [' * several
     for number, (document, words) in enumerate(results):
