@@ -12,6 +12,7 @@ from starlette.middleware.body_limit import RequestBodyLimitMiddleware
 
 import polyseme
 from polyseme.formats.jsonl import dumps, sense_record, word_record
+from polyseme.results import Results
 from polyseme.text.passages import passages
 from polyseme.web import schemas
 from polyseme.web.guard import MAX_BODY, TOO_LARGE, Guard, problem
@@ -75,7 +76,15 @@ def _add_api(app: FastAPI, tagger: polyseme.Tagger) -> None:
         """The senses of the words of a `text`, or of each of several `documents`, in order."""
         documents = asked.read()
         characters = sum(len(document.text) for document in documents)
-        return await turns.respond(request, _answer(tagger, asked, documents), characters)
+        # Lazy, but it refuses an option that the model lacks now, before the response starts.
+        results = tagger.stream(
+            documents,
+            min_confidence=asked.min_confidence,
+            top=asked.top,
+            explain=asked.explain,
+            coarse=asked.coarse,
+        )
+        return await turns.respond(request, _answer(tagger, asked, results), characters)
 
     @app.get("/senses", response_model=schemas.Senses, responses=_refusals(422))
     def senses(
@@ -96,18 +105,9 @@ def _add_api(app: FastAPI, tagger: polyseme.Tagger) -> None:
         }
 
 
-def _answer(
-    tagger: polyseme.Tagger, asked: schemas.TagRequest, documents: list[polyseme.Document]
-) -> Iterator[str]:
+def _answer(tagger: polyseme.Tagger, asked: schemas.TagRequest, results: Results) -> Iterator[str]:
     """The response's JSON in small pieces, so that the work can pause or stop after any."""
     several, language = asked.documents is not None, tagger.language
-    results = tagger.stream(
-        documents,
-        min_confidence=asked.min_confidence,
-        top=asked.top,
-        explain=asked.explain,
-        coarse=asked.coarse,
-    )
     yield '{"documents": [' * several
     for number, (document, words) in enumerate(results):
         yield ", " * bool(number) + dumps({**document.fields, "words": []}).removesuffix("]}")
