@@ -122,10 +122,9 @@ def main(file: Path, words: int = 300_000, repeats: int = 3) -> None:
             one, _ = measure("1 Dask worker", [POLYSEME, *tag, "--scheduler", address], cores[:1])
         with cluster(cores) as address:
             two, cpu = measure("2 Dask workers", [POLYSEME, *tag, "--scheduler", address], cores)
+            _, start_up = timed([POLYSEME, "tag", "--text=", "--scheduler", address], cores)
         print(f"  {one / two:.2f}x (target 1.7x)")
-        print(
-            f"  one client can feed {words / cpu:,.0f} words/s, or more: this counts its start-up"
-        )
+        print(f"  one command can feed {words / (cpu - start_up):,.0f} words/s")
         print("the outputs are", "identical" if len(outputs) == 1 else "DIFFERENT")
         sizes(corpus)
 

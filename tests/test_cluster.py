@@ -100,6 +100,13 @@ def test_counting_gives_one_model_wherever_it_runs(tmp_path, cluster, monkeypatc
         assert {"network/shared/terms", "semantic-space/shared/centroids"} <= set(arrays)
 
 
+def test_learn_takes_a_scheduler(run, cluster):
+    options = "--method=network", "--corpus", EXAMPLES.parent / "cranes.txt", "-o", "model"
+    assert run("learn", EXAMPLES, *options, "--scheduler", cluster.address).code == 0
+    (record,) = run("tag", "--model=model", "--format=jsonl", "--text", "Bake an apple.").records
+    assert record["words"][0]["sense"] == "fruit"
+
+
 def test_a_run_outlives_a_worker_and_reports_a_lost_scheduler(run, tmp_path):
     corpus = write_corpus(tmp_path / "in.jsonl", 32, repeats=4)
     expected = run("tag", corpus, "--format=jsonl", "--workers=1").out.encode()
@@ -133,10 +140,16 @@ def test_no_workers_and_then_one_of_another_version(run, tmp_path, impatient):
         assert "has Polyseme 0.0.1" in result.err
 
 
-def test_an_absent_scheduler_is_named(run, impatient):
+@pytest.mark.parametrize("listens", [False, True])
+def test_an_absent_scheduler_is_named(run, impatient, listens):
     with socket.socket() as deaf:
         deaf.bind(("127.0.0.1", 0))
+        if listens:
+            deaf.listen()
         address = f"tcp://127.0.0.1:{deaf.getsockname()[1]}"
         result = run("tag", "--text", "A piano.", "--scheduler", address)
     assert result.err == f"polyseme: error: no Dask scheduler answers at {address}\n"
+
+
+def test_a_malformed_address_is_named(run):
     assert "not an address" in run("tag", "--text", "A", "--scheduler", "tcp://127.0.0.1:x").err

@@ -1,10 +1,11 @@
 """Workers that belong to a Dask cluster, and share no files with this machine."""
 
+import asyncio
 import logging
 import time
 from collections import Counter
 from collections.abc import Callable, Iterator
-from concurrent.futures import CancelledError
+from concurrent.futures import CancelledError, ThreadPoolExecutor
 from contextlib import contextmanager, suppress
 from typing import Any
 
@@ -25,11 +26,6 @@ class Cluster:
             _, port = self._distributed.comm.get_address_host_port(address)
         if not 0 < port < 2**16:
             raise InputError(f"{address!r} is not an address like tcp://HOST:8786")
-        security = self._distributed.Security().get_connection_args("client")
-        if address.startswith(("tls:", "wss:")) and not security["ssl_context"]:
-            raise InputError(f"{address} needs certificates: set Dask's distributed.comm.tls")
-        if address.startswith("tcp:") and security["require_encryption"]:
-            raise InputError(f"Dask is set to require encryption, which {address} lacks")
         config = require("dask", "dask").config
         self._patience = require("dask.utils", "dask").parse_timedelta(
             config.get("distributed.comm.timeouts.connect")
@@ -44,12 +40,9 @@ class Cluster:
         self._task = _task(release())
         # Its tracebacks would only repeat what is raised here.
         logging.getLogger("distributed.client").setLevel(logging.CRITICAL)
-        try:
-            self._client = self._distributed.Client(
-                address, timeout=min(self._patience, _SECONDS_TO_CONNECT), set_as_default=False
-            )
-        except OSError as error:
-            raise PolysemeError(f"no Dask scheduler answers at {address}") from error
+        with ThreadPoolExecutor(1) as thread:  # in a notebook, this one has an event loop already
+            thread.submit(asyncio.run, self._knock()).result()
+        self._client = self._distributed.Client(address, set_as_default=False)
 
     def size(self) -> int:
         with self._connected():
@@ -88,6 +81,22 @@ class Cluster:
 
     def close(self) -> None:
         self._client.close()
+
+    async def _knock(self) -> None:
+        """A `Client` can wait for ever on a port that serves something else, like a dashboard."""
+        security = self._distributed.Security().get_connection_args("client")
+        try:
+            async with (
+                asyncio.timeout(min(self._patience, _SECONDS_TO_CONNECT)),
+                self._distributed.rpc(self._address, connection_args=security) as scheduler,
+            ):
+                found = (await scheduler.identity())["type"]
+        except (OSError, MemoryError, ValueError):  # another protocol reads as an absurd length
+            found = None
+        except (TypeError, RuntimeError) as error:  # TLS is not set up, or is required
+            raise PolysemeError(f"cannot connect to {self._address}: {error}") from error
+        if found != "Scheduler":
+            raise PolysemeError(f"no Dask scheduler answers at {self._address}")
 
     def _look(self) -> list[str]:
         """The workers' addresses. With none, it gives them time to start."""

@@ -95,9 +95,9 @@ def open_parts(
             stale.unlink()
         stamps = list(map(_stamp, inputs))
         yield parts
-        for file, stamp in zip(inputs, stamps, strict=True):
-            if _stamp(file) != stamp:
-                raise InputError(f"{file} changed during the run, so {folder} is not marked done")
+        for path, stamp in zip(inputs, stamps, strict=True):
+            if _stamp(path) != stamp:
+                raise InputError(f"{path} changed during the run, so {folder} is not marked done")
         (folder / _MARKER).touch()
 
 
