@@ -16,6 +16,7 @@ from polyseme.cli.options import (
     open_documents,
 )
 from polyseme.cli.output import open_output
+from polyseme.cli.tag import Scheduler, Workers
 from polyseme.errors import InputError
 from polyseme.formats.documents import Reading, find_files
 from polyseme.formats.examples import read_examples
@@ -60,6 +61,8 @@ def learn(
     lines: Lines = False,
     encoding: Encoding = "utf-8",
     skip_bad: SkipBad = False,
+    workers: Workers = None,
+    scheduler: Scheduler = None,
 ) -> None:
     """Learn your own senses from a few examples of each."""
     check_destination(output)
@@ -75,6 +78,8 @@ def learn(
             encoder=encoder,
             preset=preset,
             settings=settings,
+            workers=workers,
+            scheduler=scheduler,
         )
     tagger.save(output)
     with open_output() as out:
