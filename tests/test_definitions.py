@@ -1,42 +1,11 @@
-import shutil
 import threading
-from collections import defaultdict
 from functools import partial
 from http.server import HTTPServer, SimpleHTTPRequestHandler
 
 import pytest
 
-from polyseme.inventory import open_wordnet
-from polyseme.inventory.database import POS_FILES, key_pos
+from polyseme.inventory.database import POS_FILES
 from polyseme.inventory.definitions import cache_file, definition
-
-
-@pytest.fixture(scope="module")
-def database(tmp_path_factory):
-    """Every synset in WordNet's format, with made-up glosses and other offsets, as if patched."""
-    wordnet = open_wordnet()
-    members = defaultdict(list)
-    for sense, synset in enumerate(wordnet.sense_synset.tolist()):
-        members[synset].append(wordnet.keys[sense].replace("%", ":").split(":"))
-    heads = {
-        int(wordnet.synset_hypernym[synset]): keys[0][4]
-        for synset, keys in members.items()
-        if keys[0][1] == "5"
-    }
-    lines = {pos: ["  14 WordNet 3.0 Copyright"] for pos in POS_FILES}
-    for synset, keys in members.items():
-        keys.sort(key=lambda key: key[0] != heads.get(synset))
-        kind, lexname = keys[0][1:3]
-        words = " ".join(f"{key[0]} {int(key[3]):x}" for key in keys)
-        pointers = f"001 & {wordnet.synset_hypernym[synset]} a 0000" if kind == "5" else "000"
-        head = f"{synset:08d} {lexname} {'nvars'[int(kind) - 1]} {len(keys):02x} {words} {pointers}"
-        lines[key_pos(f"%{kind}")].append(f'{head} | meaning of i{synset + 1}; "an example"  ')
-    folder = tmp_path_factory.mktemp("served") / "wordnet"
-    folder.mkdir()
-    for pos, name in POS_FILES.items():
-        (folder / f"data.{name}").write_text("\n".join(lines[pos]))
-    shutil.make_archive(folder, "zip", folder.parent, folder.name)
-    return folder
 
 
 @pytest.fixture

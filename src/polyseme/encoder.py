@@ -8,6 +8,7 @@ from typing import TYPE_CHECKING
 
 import numpy as np
 
+from polyseme.errors import InputError, PolysemeError
 from polyseme.text.passages import Passage
 
 if TYPE_CHECKING:
@@ -15,21 +16,32 @@ if TYPE_CHECKING:
 
 CLASSES = ("n", "v", "a", "r", "name", "other")
 DIMENSIONS = 128
+GRAPHS = {"cpu": "encoder.onnx", "cuda": "encoder-cuda.onnx"}
+_CUDA = "CUDAExecutionProvider"
 _POSITIONS = 512
 _PIECES_PER_TOKEN = 10  # as in training
 
 
-def open_session(path: Path) -> "InferenceSession":
+def open_session(path: Path | bytes, device: str = "cpu") -> "InferenceSession":
     """A single-threaded session: passages run side by side, which uses cores better."""
     import onnxruntime
 
     options = onnxruntime.SessionOptions()
     options.intra_op_num_threads = options.inter_op_num_threads = 1
     options.log_severity_level = 3
-    # The graphs are exported as they run fastest, and every input has a new shape.
-    options.graph_optimization_level = onnxruntime.GraphOptimizationLevel.ORT_DISABLE_ALL
-    options.enable_mem_pattern = False
-    return onnxruntime.InferenceSession(path, options, providers=["CPUExecutionProvider"])
+    options.enable_mem_pattern = False  # every input has a new shape
+    if device == "cpu":
+        # The graphs are exported as they run fastest.
+        options.graph_optimization_level = onnxruntime.GraphOptimizationLevel.ORT_DISABLE_ALL
+        return onnxruntime.InferenceSession(path, options, providers=["CPUExecutionProvider"])
+    if _CUDA not in onnxruntime.get_available_providers():
+        raise PolysemeError(
+            "ONNX Runtime has no CUDA provider; install onnxruntime-gpu in place of onnxruntime"
+        )
+    session = onnxruntime.InferenceSession(path, options, providers=[_CUDA])
+    if _CUDA not in session.get_providers():  # it falls back to the CPU
+        raise PolysemeError("ONNX Runtime could not start CUDA; check the GPU, CUDA and cuDNN")
+    return session
 
 
 class Encoding:
@@ -87,13 +99,12 @@ class Reader(ABC):
 class Encoder(Reader):
     dimensions = DIMENSIONS
 
-    def __init__(self, folder: Path) -> None:
-        from tokenizers import Tokenizer
-
-        self._session = open_session(folder / "encoder.onnx")
-        self._tokenizer = Tokenizer.from_file(str(folder / "tokenizer.json"))
-        self._first, self._last = self._tokenizer.encode("").ids
-        self._pieces = lru_cache(1 << 16)(self._split)
+    def __init__(self, folder: Path, device: str = "cpu", graph: bytes | None = None) -> None:
+        """`graph` takes the place of the folder's."""
+        if device not in GRAPHS:
+            raise InputError(f"unknown device {device!r}; choose {' or '.join(GRAPHS)}")
+        self._session = open_session(graph or folder / GRAPHS[device], device)
+        self._pieces = WordPieces(folder)
 
     def _read(self, passage: Passage, start: int, stop: int) -> Encoding:
         forms = [token.form for token in passage.tokens[start:stop]]
@@ -102,9 +113,18 @@ class Encoder(Reader):
     def encode(self, forms: list[str], capitals: list[bool]) -> Encoding:
         # One sequence a call: dynamic quantisation takes its scale from the whole batch, so a
         # batch would make each answer depend on its neighbours.
-        ids, types, bounds = self.inputs(forms, capitals)
+        ids, types, bounds = self._pieces.inputs(forms, capitals)
         (heads,) = self._session.run(None, {"ids": ids[None], "capitals": types[None]})
         return Encoding(heads[0], bounds)
+
+
+class WordPieces:
+    def __init__(self, folder: Path) -> None:
+        from tokenizers import Tokenizer
+
+        self._tokenizer = Tokenizer.from_file(str(folder / "tokenizer.json"))
+        self._first, self._last = self._tokenizer.encode("").ids
+        self._pieces = lru_cache(1 << 16)(self._split)
 
     def inputs(
         self, forms: list[str], capitals: list[bool]

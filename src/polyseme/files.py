@@ -3,10 +3,17 @@
 import os
 import secrets
 import shutil
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
 from pathlib import Path
 from typing import BinaryIO
+
+from polyseme.errors import InputError
+
+
+def check_output(output: Path, inputs: Iterable[Path]) -> None:
+    if output.is_file() and any(f.exists() and output.samefile(f) for f in inputs):
+        raise InputError(f"{output} is also an input; name another output")
 
 
 @contextmanager

@@ -10,11 +10,12 @@ from polyseme.embedded import EMBEDDED
 from polyseme.encoder import Encoder
 from polyseme.inventory import open_wordnet
 from polyseme.inventory.sense import Sense
+from polyseme.inventory.tables import mapped
 from polyseme.inventory.wordnet import WordNet
 from polyseme.language import English, Language
 from polyseme.methods.encoder import EncoderMethod
 from polyseme.methods.protocol import Method
-from polyseme.methods.vote import Vote
+from polyseme.methods.vote import Vote, Weights
 from polyseme.occurrences import Occurrences
 from polyseme.results import Target
 from polyseme.spotting.spotter import WordNetSpotter
@@ -48,13 +49,19 @@ class Model:
     vote: Vote
 
 
-def open_encoder_method(wordnet: WordNet, folder: Path = EMBEDDED) -> EncoderMethod:
-    return EncoderMethod(Encoder(folder / "encoder"), wordnet, folder / "encoder")
+def open_encoder_method(
+    wordnet: WordNet, folder: Path = EMBEDDED, device: str = "cpu"
+) -> EncoderMethod:
+    tables = (mapped(folder / f"encoder/{name}.npy") for name in ("vectors", "lengths"))
+    return EncoderMethod(Encoder(folder / "encoder", device), wordnet, *tables)
 
 
-def open_model(folder: Path = EMBEDDED) -> Model:
-    wordnet = open_wordnet(folder)
-    method = open_encoder_method(wordnet, folder)
-    vote = Vote(json.loads((folder / "vote.json").read_text("utf-8")))
-    spotter = WordNetSpotter(folder / "spotter", wordnet, method)
-    return Model(English(wordnet), wordnet, spotter, [method], vote)
+def open_model(device: str = "cpu") -> Model:
+    weights = json.loads((EMBEDDED / "vote.json").read_text("utf-8"))
+    return wordnet_model(open_encoder_method(open_wordnet(), device=device), weights)
+
+
+def wordnet_model(method: EncoderMethod, weights: Weights) -> Model:
+    wordnet = method.wordnet
+    spotter = WordNetSpotter(EMBEDDED / "spotter", wordnet, method)
+    return Model(English(wordnet), wordnet, spotter, [method], Vote(weights))

@@ -22,6 +22,7 @@ import polyseme
 from polyseme.files import replacing
 from polyseme.formats.jsonl import word_record
 from polyseme.tagger import DEFAULT_TOP
+from polyseme.tuned import TunedTagger
 
 _RECORDS = "polyseme_records"
 _MODEL_FILE = "model.msgpack"
@@ -77,7 +78,7 @@ class SenseComponent:
     def to_bytes(self, *, exclude: Iterable[str] = ()) -> bytes:
         """The files of a custom model's folder. The embedded model has none."""
         with TemporaryDirectory() as folder:
-            if isinstance(self.tagger, polyseme.LearnedTagger):
+            if isinstance(self.tagger, polyseme.LearnedTagger | TunedTagger):
                 self.tagger.save(folder)
             files = {file.name: file.read_bytes() for file in sorted(Path(folder).iterdir())}
         return bytes(srsly.msgpack_dumps(files))

@@ -17,7 +17,6 @@ from polyseme.results import Document, Target, Word, read_target
 from polyseme.text.passages import Passage, passages
 
 DEFAULT_TOP = 3
-_FOREIGN = "the text is not English"
 
 
 class _Job(NamedTuple):
@@ -122,8 +121,9 @@ class Tagger:
             words = list(decide(self._model, job.passage, job.targets, options))
         if foreign:
             words = [pair for pair in words if not _within(pair[0], foreign)]
-            text, unread = job.document.text, (t for t in job.targets or () if _within(t, foreign))
-            words += [(target, _abstention(text, target, _FOREIGN)) for target in unread]
+        if job.targets and len(words) < len(job.targets):
+            missed = set(job.targets).difference(target for target, _ in words)
+            words += [(t, _unanswered(job.document.text, t, _within(t, foreign))) for t in missed]
         return _Done(job.document, words, foreign)
 
 
@@ -170,29 +170,28 @@ def _by_document(done: Iterator[_Done]) -> Iterator[tuple[Document, Iterator[Wor
             lambda batch: batch is not None, (d.words for d in chain([first], done))
         )
         pairs = (pair for batch in batches for pair in batch or ())
+        unread: deque[tuple[Target, Word]] = deque()
+        later = chain(pairs, unread)
         if document.targets is None:
-            unread: deque[tuple[Target, Word]] = deque()
-            yield document, _words(pairs, unread)
-            unread.extend(pairs)  # the caller has moved on, and may yet come back for them
+            yield document, (word for _, word in later)
         else:
-            found = dict(pairs)
-            words = [found.get(t) or _unknown(document.text, t) for t in document.targets]
-            yield document, iter(words)
+            yield document, _in_order(document, later)
+        unread.extend(pairs)  # the caller has moved on, and may yet come back for them
 
 
-def _words(*sources: Iterable[tuple[Target, Word]]) -> Iterator[Word]:
-    return (word for source in sources for _, word in source)
+def _in_order(document: Document, pairs: Iterator[tuple[Target, Word]]) -> Iterator[Word]:
+    found: dict[Target, Word] = {}
+    for target in document.targets or ():
+        while target not in found and (pair := next(pairs, None)):
+            found[pair[0]] = pair[1]
+        yield found.get(target) or _unanswered(document.text, target, foreign=False)
 
 
-def _unknown(text: str, at: Target) -> Word:
+def _unanswered(text: str, at: Target, foreign: bool) -> Word:
     word = text[at.start : at.end]
     reason = f"no senses for {at.lemma or word!r:.80}" + (f" with pos {at.pos}" if at.pos else "")
     if not word.strip():
         reason = "the target is blank"
-    return _abstention(text, at, reason)
-
-
-def _abstention(text: str, at: Target, reason: str) -> Word:
-    return Word(
-        at.start, at.end, text[at.start : at.end], at.lemma, at.pos, None, 0.0, reason=reason
-    )
+    elif foreign:
+        reason = "the text is not English"
+    return Word(at.start, at.end, word, at.lemma, at.pos, None, 0.0, reason=reason)

@@ -10,8 +10,7 @@ from polyseme.batch import snapshot, worker
 from polyseme.batch.executor import Executor
 from polyseme.batch.sharding import Shard
 from polyseme.deciding import Options
-from polyseme.formats.writers import OutputFormat, render
-from polyseme.formats.writers import _pieces as pieces
+from polyseme.formats.writers import OutputFormat, encoded, render
 from polyseme.learning.learned import LearnedTagger
 from polyseme.results import Results
 from polyseme.tagger import Tagger
@@ -53,7 +52,7 @@ class Tagging:
         for huge, group in groupby(shards, is_huge):
             if huge:
                 for shard in filter(None, group):
-                    yield shard.number, pieces(self._format, self._results(shard), shard.first)
+                    yield shard.number, encoded(self._format, self._results(shard), shard.first)
             else:
                 yield from executor.map(self, group)
 

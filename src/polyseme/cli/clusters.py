@@ -8,11 +8,11 @@ import typer
 import polyseme
 from polyseme.cli.output import Format, open_output
 from polyseme.errors import InputError
+from polyseme.files import check_output
 from polyseme.formats.jsonl import dumps, sense_record
 from polyseme.formats.table import printable, write_rows
 from polyseme.induction.clusters import wordnet_note
 from polyseme.induction.induced import InducedTagger
-from polyseme.induction.reading import check_output
 from polyseme.store import MANIFEST, check_destination
 
 app = typer.Typer(no_args_is_help=True, help="Revise or write out the senses that `induce` found.")

@@ -7,8 +7,8 @@ import typer
 from typer.core import TyperCommand
 
 import polyseme
+from polyseme.cli.options import Coarse, Encoding, MinConfidence, ModelFolder
 from polyseme.cli.output import open_output
-from polyseme.cli.tag import Coarse, MinConfidence, ModelFolder
 from polyseme.errors import InputError
 from polyseme.evaluation import all_words, lexical_sample
 from polyseme.formats.examples import read_examples
@@ -53,6 +53,7 @@ def evaluate(
     ] = False,
     coarse: Coarse = False,
     min_confidence: MinConfidence = 0.0,
+    encoding: Encoding = "utf-8",
     output_format: ReportFormatOption = ReportFormat.TABLE,
 ) -> None:
     """Score a model on sense-tagged text, beside the trivial baseline.
@@ -62,11 +63,9 @@ def evaluate(
     report = {"polyseme": polyseme.__version__, "data": str(data)}
     senseval = is_lexical_sample(data)
     if not senseval and (data.is_dir() or data.name.lower().endswith((".xml", ".xml.gz"))):
-        if model:
-            raise InputError(f"{data} has WordNet's senses, which only the embedded model gives")
-        report |= all_words.evaluate(
-            polyseme.load(), read_raganato(data, gold), raw, min_confidence, coarse
-        )
+        if isinstance(tagger := polyseme.load(model), polyseme.LearnedTagger):
+            raise InputError(f"{data} has WordNet's senses, and {model} has your own")
+        report |= all_words.evaluate(tagger, read_raganato(data, gold), raw, min_confidence, coarse)
     elif coarse:
         raise InputError(f"--coarse needs WordNet's senses in Raganato's format, unlike {data}")
     elif raw or (gold and not senseval):
@@ -75,7 +74,9 @@ def evaluate(
         items = (
             read_senseval(data, gold)
             if senseval
-            else [(example, frozenset([example.sense])) for example in read_examples(data)]
+            else [
+                (example, frozenset([example.sense])) for example in read_examples(data, encoding)
+            ]
         )
         report |= lexical_sample.evaluate(polyseme.load(model), items, min_confidence)
     with open_output() as out:

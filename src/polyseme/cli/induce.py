@@ -20,11 +20,12 @@ from polyseme.cli.options import (
 )
 from polyseme.cli.output import Format
 from polyseme.errors import InputError
+from polyseme.files import check_output
 from polyseme.formats.documents import Reading, find_files
 from polyseme.formats.examples import read_examples
 from polyseme.formats.export import check_format
 from polyseme.induction.induce import METHODS
-from polyseme.induction.reading import Progress, check_output
+from polyseme.induction.reading import Progress
 from polyseme.store import MANIFEST, check_destination
 
 OutputFile = Path | None

@@ -1,28 +1,32 @@
-import json
 from pathlib import Path
-from typing import Annotated, Any, TextIO
+from typing import Annotated, TextIO
 
 import typer
 
 import polyseme
 from polyseme.cli.options import (
+    Changes,
     EncoderName,
     Encoding,
     InputFormatName,
     LanguageCode,
     Lines,
+    Methods,
+    Preset,
+    Scheduler,
     SkipBad,
     TextField,
+    Thesaurus,
+    Workers,
     open_documents,
+    read_setting,
 )
 from polyseme.cli.output import open_output
-from polyseme.cli.tag import Scheduler, Workers
-from polyseme.errors import InputError
 from polyseme.formats.documents import Reading, find_files
 from polyseme.formats.examples import read_examples
 from polyseme.formats.table import percent, printable, write_rows
 from polyseme.learning.feedback import Feedback
-from polyseme.learning.learners import HYBRID, METHODS
+from polyseme.learning.learners import HYBRID
 from polyseme.store import check_destination
 
 _SUSPECTS_SHOWN = 5
@@ -35,27 +39,15 @@ def learn(
     output: Annotated[
         Path, typer.Option("-o", "--output", metavar="DIR", help="The model folder.")
     ],
-    method: Annotated[
-        list[str] | None,
-        typer.Option(
-            metavar="NAME", help=f"{HYBRID} (the default), or any of {', '.join(METHODS)}."
-        ),
-    ] = None,
+    method: Methods = None,
     corpus: Annotated[
         list[Path] | None, typer.Option(help="Unlabelled text: a file or folder. Can be repeated.")
     ] = None,
-    thesaurus: Annotated[
-        Path | None, typer.Option(help="Roget's 1911 text, Cilin, or a word/category table.")
-    ] = None,
+    thesaurus: Thesaurus = None,
     language: LanguageCode = "en",
     encoder: EncoderName = None,
-    preset: Annotated[
-        str, typer.Option(metavar="NAME", help="`paper` runs the papers' methods as published.")
-    ] = "default",
-    changes: Annotated[
-        list[str] | None,
-        typer.Option("--set", metavar="METHOD.SETTING=VALUE", help="Can be repeated."),
-    ] = None,
+    preset: Preset = "default",
+    changes: Changes = None,
     input_format: InputFormatName = None,
     text_field: TextField = "text",
     lines: Lines = False,
@@ -67,7 +59,7 @@ def learn(
     """Learn your own senses from a few examples of each."""
     check_destination(output)
     reading = Reading(input_format, text_field, lines, encoding, skip_bad)
-    settings = dict(map(_setting, changes or ()))
+    settings = dict(map(read_setting, changes or ()))
     with open_documents(find_files(corpus or [], reading), reading) as documents:
         tagger = polyseme.learn(
             read_examples(examples, encoding),
@@ -85,16 +77,6 @@ def learn(
     with open_output() as out:
         _write_feedback(tagger.feedback, bool(corpus), out)
     typer.echo(f"Saved the model in {output}", err=True)
-
-
-def _setting(change: str) -> tuple[str, Any]:
-    key, equals, value = change.partition("=")
-    if not equals:
-        raise InputError(f"--set takes METHOD.SETTING=VALUE, not {change!r}")
-    try:
-        return key, json.loads(value.lower())
-    except ValueError:
-        return key, value
 
 
 def _write_feedback(feedback: list[Feedback], corpus: bool, out: TextIO) -> None:

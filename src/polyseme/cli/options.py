@@ -1,17 +1,57 @@
 """Options that several commands share."""
 
+import json
 import sys
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager, nullcontext
 from pathlib import Path
-from typing import Annotated
+from typing import Annotated, Any
 
 import typer
 
 from polyseme.errors import InputError
 from polyseme.formats.documents import STDIN, Documents, InputFormat, Progress, Reading
 from polyseme.formats.table import printable
+from polyseme.learning.learners import HYBRID, METHODS
 
+MinConfidence = Annotated[
+    float, typer.Option(min=0, max=1, metavar="P", help="Abstain below this confidence.")
+]
+Coarse = Annotated[
+    bool, typer.Option("--coarse", help="Use groups of close WordNet senses, not single ones.")
+]
+ModelFolder = Annotated[
+    Path | None,
+    typer.Option(
+        "--model",
+        metavar="DIR",
+        help="A model made by `learn` or `induce`. Default: WordNet's senses.",
+    ),
+]
+Workers = Annotated[
+    int | None,
+    typer.Option(min=1, max=1024, metavar="N", help="Cores to use on this machine. Default: all."),
+]
+Scheduler = Annotated[
+    str | None,
+    typer.Option(metavar="ADDRESS", help="Work on this Dask cluster, such as tcp://HOST:8786."),
+]
+
+Methods = Annotated[
+    list[str] | None,
+    typer.Option(
+        "--method", metavar="NAME", help=f"{HYBRID} (the default), or any of {', '.join(METHODS)}."
+    ),
+]
+Thesaurus = Annotated[
+    Path | None, typer.Option(help="Roget's 1911 text, Cilin, or a word/category table.")
+]
+Preset = Annotated[
+    str, typer.Option(metavar="NAME", help="`paper` runs the papers' methods as published.")
+]
+Changes = Annotated[
+    list[str] | None, typer.Option("--set", metavar="METHOD.SETTING=VALUE", help="Can be repeated.")
+]
 LanguageCode = Annotated[
     str, typer.Option("--language", metavar="CODE", help="Such as en, zh, es or de.")
 ]
@@ -44,6 +84,16 @@ Encoding = Annotated[
 SkipBad = Annotated[
     bool, typer.Option("--skip-bad", help="List bad records and go on, in place of stopping.")
 ]
+
+
+def read_setting(change: str) -> tuple[str, Any]:
+    key, equals, value = change.partition("=")
+    if not equals:
+        raise InputError(f"--set takes METHOD.SETTING=VALUE, not {change!r}")
+    try:
+        return key, json.loads(value.lower())
+    except ValueError:
+        return key, value
 
 
 @contextmanager

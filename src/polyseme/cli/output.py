@@ -9,8 +9,7 @@ from enum import StrEnum
 from pathlib import Path
 from typing import BinaryIO, TextIO, cast
 
-from polyseme.errors import InputError
-from polyseme.files import replacing
+from polyseme.files import check_output, replacing
 
 
 class Format(StrEnum):
@@ -23,8 +22,8 @@ def open_binary(path: Path | None = None, inputs: Iterable[Path] = ()) -> Iterat
     """`path`, compressed if it ends in `.gz`, or else standard output."""
     if path == Path("-"):
         path = None
-    if path and path.is_file() and any(file.exists() and path.samefile(file) for file in inputs):
-        raise InputError(f"{path} is also an input; name another output")
+    if path:
+        check_output(path, inputs)
     with replacing(path) if path else nullcontext(sys.stdout.buffer) as file:
         try:
             if path and path.suffix.lower() == ".gz":

@@ -7,16 +7,20 @@ import typer
 
 import polyseme
 from polyseme.cli.evaluate import ReportFormat, ReportFormatOption
-from polyseme.cli.learn import _setting
 from polyseme.cli.options import (
+    Changes,
     EncoderName,
     Encoding,
     InputFormatName,
     LanguageCode,
     Lines,
+    Methods,
+    Preset,
     SkipBad,
     TextField,
+    Thesaurus,
     open_documents,
+    read_setting,
 )
 from polyseme.cli.output import open_output
 from polyseme.evaluation.pseudowords import EXAMPLES, TESTS, evaluate
@@ -42,16 +46,12 @@ def pseudowords(
     allow_overlap: Annotated[
         bool, typer.Option("--allow-overlap", help="Also score uses that are in the training text.")
     ] = False,
-    method: Annotated[
-        list[str] | None, typer.Option(metavar="NAME", help="As in `learn`, like the next five.")
-    ] = None,
-    thesaurus: Path | None = None,
+    method: Methods = None,
+    thesaurus: Thesaurus = None,
     language: LanguageCode = "en",
     encoder: EncoderName = None,
-    preset: Annotated[str, typer.Option(metavar="NAME")] = "default",
-    changes: Annotated[
-        list[str] | None, typer.Option("--set", metavar="METHOD.SETTING=VALUE")
-    ] = None,
+    preset: Preset = "default",
+    changes: Changes = None,
     input_format: InputFormatName = None,
     text_field: TextField = "text",
     lines: Lines = False,
@@ -63,7 +63,7 @@ def pseudowords(
     options: dict[str, Any] = {
         "method": method or [HYBRID],
         "preset": preset,
-        "settings": dict(map(_setting, changes or ())),
+        "settings": dict(map(read_setting, changes or ())),
         "thesaurus": thesaurus and str(thesaurus),
         "language": language,
         "encoder": encoder,

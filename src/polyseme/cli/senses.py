@@ -3,8 +3,8 @@ from typing import Annotated
 import typer
 
 import polyseme
+from polyseme.cli.options import Coarse, ModelFolder
 from polyseme.cli.output import Format, open_output
-from polyseme.cli.tag import Coarse, ModelFolder
 from polyseme.errors import InputError
 from polyseme.formats.jsonl import dumps, sense_record
 from polyseme.formats.table import meaning, write_rows
@@ -36,7 +36,7 @@ def senses(
                 for sense in group.members
             ]
             write_rows([("group", "sense", "meaning"), *members], out)
-        elif model:
+        elif not found[0].synset:
             write_rows([("sense", "meaning"), *((sense, meaning(sense)) for sense in found)], out)
         else:
             rows = [

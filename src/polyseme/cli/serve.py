@@ -8,7 +8,7 @@ from typing import Annotated
 import typer
 
 import polyseme
-from polyseme.cli.tag import ModelFolder
+from polyseme.cli.options import ModelFolder
 from polyseme.errors import PolysemeError
 from polyseme.extras import require
 

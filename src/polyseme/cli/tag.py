@@ -18,11 +18,16 @@ from polyseme.batch.sharding import shards, with_pauses
 from polyseme.batch.snapshot import definition_files, model_files
 from polyseme.batch.tagging import Tagged, Tagging
 from polyseme.cli.options import (
+    Coarse,
     Encoding,
     InputFormatName,
     Lines,
+    MinConfidence,
+    ModelFolder,
+    Scheduler,
     SkipBad,
     TextField,
+    Workers,
     open_documents,
 )
 from polyseme.cli.output import open_binary
@@ -32,27 +37,6 @@ from polyseme.formats.documents import STDIN, Reading, find_files
 from polyseme.formats.writers import OutputFormat, format_for, join
 from polyseme.results import Document
 from polyseme.tagger import DEFAULT_TOP
-
-MinConfidence = Annotated[
-    float, typer.Option(min=0, max=1, metavar="P", help="Abstain below this confidence.")
-]
-Coarse = Annotated[
-    bool, typer.Option("--coarse", help="Use groups of close WordNet senses, not single ones.")
-]
-ModelFolder = Annotated[
-    Path | None,
-    typer.Option(
-        "--model", metavar="DIR", help="A model made by `learn`. Default: WordNet's senses."
-    ),
-]
-Workers = Annotated[
-    int | None,
-    typer.Option(min=1, max=1024, metavar="N", help="Cores to use on this machine. Default: all."),
-]
-Scheduler = Annotated[
-    str | None,
-    typer.Option(metavar="ADDRESS", help="Work on this Dask cluster, such as tcp://HOST:8786."),
-]
 
 
 def tag(
@@ -93,6 +77,9 @@ def tag(
     ] = False,
     workers: Workers = None,
     scheduler: Scheduler = None,
+    device: Annotated[
+        str, typer.Option(metavar="cpu|cuda", help="Where the embedded encoder runs.")
+    ] = "cpu",
     output: Annotated[
         str | None,
         typer.Option(
@@ -106,6 +93,8 @@ def tag(
     """Give each content word of English text its WordNet sense, or one of your own."""
     if text and paths:
         raise InputError("give either --text or files, not both; put quotes around the text")
+    if scheduler and device != "cpu":
+        raise InputError("a cluster's workers use their CPUs; leave out --device or --scheduler")
     if output == "":
         raise InputError("-o needs the name of a file or folder")
     reading = Reading(input_format, text_field, lines, encoding, skip_bad)
@@ -123,15 +112,15 @@ def tag(
         check_inputs(folder, paths or [], files)
 
     _warn_of_language_once()
-    work = Tagging(polyseme.load(model, workers=workers), model, format, options)
-    if workers is None and "torch" in sys.modules:
-        workers = 1  # a Hugging Face encoder is large, and takes every core by itself
+    work = Tagging(polyseme.load(model, workers=workers, device=device), model, format, options)
+    if device != "cpu" or (workers is None and "torch" in sys.modules):
+        workers = 1  # a GPU is shared best by threads, and PyTorch takes every core by itself
     with ExitStack() as stack:
         executor = stack.enter_context(Executor(workers, scheduler))
         read = stack.enter_context(open_documents(files, reading, bar=not to_terminal))
         documents: Iterable[Document] = map(Document, text) if text else read
         if folder:
-            run = _describe(model, files, text or [], reading, format, options)
+            run = _describe(model, files, text or [], reading, format, options) | {"device": device}
             parts = stack.enter_context(open_parts(folder, format, run, files))
             if parts.kept:
                 typer.echo(f"Resuming in {folder}; parts kept: {len(parts.kept):,}", err=True)

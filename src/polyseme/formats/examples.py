@@ -3,6 +3,7 @@
 import re
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from numbers import Real
+from os import PathLike
 from pathlib import Path
 from typing import Any
 
@@ -40,6 +41,15 @@ def read_examples(path: Path, encoding: str | None = None) -> list[Example]:
     if not found:
         raise InputError(f"{path}: this file has no examples")
     return [item for item in found if isinstance(item, Example)]
+
+
+def gather_examples(
+    examples: str | PathLike[str] | Iterable[Mapping[str, Any] | Sequence[Any]],
+) -> list[Example]:
+    """From a file, or from rows."""
+    if isinstance(examples, str | PathLike):
+        return read_examples(Path(examples))
+    return [as_example(row, f"example {i}") for i, row in enumerate(examples, 1)]
 
 
 def as_example(record: Mapping[str, Any] | Sequence[Any], origin: str) -> Example:

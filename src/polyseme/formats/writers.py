@@ -79,7 +79,7 @@ def write(format: OutputFormat, results: Results, out: BinaryIO, first: int = 0)
 
     It goes word by word, so one huge document takes no more memory than its text.
     """
-    _WRITERS[format].assemble(_pieces(format, results, first), out)
+    _WRITERS[format].assemble(encoded(format, results, first), out)
 
 
 def render(format: OutputFormat, results: Results, first: int) -> bytes:
@@ -89,7 +89,7 @@ def render(format: OutputFormat, results: Results, first: int) -> bytes:
     document to `write`, or expect that cost.
     """
     shard = BytesIO()
-    shard.writelines(_pieces(format, results, first))
+    shard.writelines(encoded(format, results, first))
     return shard.getvalue()
 
 
@@ -98,7 +98,7 @@ def join(format: OutputFormat, shards: Iterable[bytes], out: BinaryIO) -> None:
     _WRITERS[format].assemble(chain.from_iterable(map(BytesIO, shards)), out)
 
 
-def _pieces(format: OutputFormat, results: Results, first: int) -> Iterator[bytes]:
+def encoded(format: OutputFormat, results: Results, first: int) -> Iterator[bytes]:
     # JSON can carry half of a surrogate pair, and the backslash form is its JSON escape.
     pieces = _WRITERS[format].pieces(results, first)
     return (piece.encode(errors="backslashreplace") for piece in pieces)

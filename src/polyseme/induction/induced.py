@@ -12,7 +12,7 @@ import numpy as np
 
 from polyseme.deciding import Options, decide
 from polyseme.errors import InputError
-from polyseme.files import replacing
+from polyseme.files import check_output, replacing
 from polyseme.formats.export import Record, write_examples
 from polyseme.induction import excerpts
 from polyseme.induction.clusters import Cluster, Survey, describe, rank_members
@@ -21,7 +21,6 @@ from polyseme.induction.naming import Examples, Labels, name_clusters, read_labe
 from polyseme.induction.reading import (
     Occurrence,
     Progress,
-    check_output,
     is_foreign,
     read_occurrences,
     sparing,

@@ -2,14 +2,13 @@
 
 from collections.abc import Iterable, Mapping, Sequence
 from os import PathLike
-from pathlib import Path
 from typing import Any, NamedTuple
 
 import numpy as np
 
 from polyseme.errors import InputError
 from polyseme.examples import Example
-from polyseme.formats.examples import as_example, read_examples
+from polyseme.formats.examples import gather_examples
 from polyseme.inventory.vocabulary import Vocabulary
 from polyseme.learning.lessons import locate, sense_id, snippet
 from polyseme.methods.learner import Learner
@@ -31,10 +30,7 @@ class Labels(NamedTuple):
 
 def read_labels(examples: Examples, vocabulary: Vocabulary) -> Labels:
     """The examples of the vocabulary's one word. Those of other words are passed over."""
-    if isinstance(examples, str | PathLike):
-        rows = read_examples(Path(examples))
-    else:
-        rows = [as_example(row, f"example {i}") for i, row in enumerate(examples, 1)]
+    rows = gather_examples(examples)
     word, language = vocabulary.words[0].word, vocabulary.language
     by_sense: dict[str, list[Example]] = {}
     for row in rows:

@@ -1,12 +1,12 @@
 """Streams a word's occurrences from a corpus of any size."""
 
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Callable, Iterator
 from dataclasses import replace
 from functools import partial
 from pathlib import Path
 from typing import NamedTuple
 
-from polyseme.errors import InputError
+from polyseme.files import check_output
 from polyseme.formats.documents import STDIN, Documents, InputFormat
 from polyseme.formats.lines import open_bytes, read_lines
 from polyseme.formats.reading import format_of
@@ -41,11 +41,6 @@ def read_occurrences(corpus: Corpus, vocabulary: Vocabulary) -> Iterator[Callabl
 
 def is_foreign(use: Use, language: Language) -> bool:
     return any(start <= use.start < end for start, end in language.foreign(use.passage))
-
-
-def check_output(output: Path, inputs: Iterable[Path]) -> None:
-    if output.is_file() and any(f.exists() and output.samefile(f) for f in inputs):
-        raise InputError(f"{output} is also an input; name another output")
 
 
 def sparing(corpus: Corpus, output: Path) -> Iterator[str | Documents]:

@@ -11,6 +11,8 @@ class Language(Protocol):
     code: str
     """As in ISO 639."""
 
+    def __hash__(self) -> int: ...
+
     def tokenize(self, text: str) -> Iterator[Token]: ...
 
     def terms(self, text: str) -> list[str]:

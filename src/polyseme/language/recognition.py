@@ -22,6 +22,7 @@ _NEIGHBOURS = "ca cs da de es fi fr hr hu id it nl no pl pt ro sv tr".split()
 _GRAMMAR = (function_words.ALWAYS | function_words.SOMETIMES).union(
     "not oh ah ha ya hi hey ok lol omg u ur im dont cant didnt gonna wanna".split()
 )
+_SURELY_ENGLISH = frozenset("the The and that with this from they were it It which you".split())
 
 
 @cache
@@ -51,6 +52,8 @@ class Recogniser:
 
     def _score(self, words: set[str]) -> float:
         """Roughly the log odds that these are an English sentence's."""
+        if len(words & _SURELY_ENGLISH) > len(words) / 12 + 0.5:  # as most are: no lookups
+            return len(words)
         weights = list(map(self._evidence, words))
         if min(weights) >= _UNKNOWN:  # with no surer sign, it may be slang or jargon
             return 0.6 * sum(weights)

@@ -1,13 +1,12 @@
 """The front door of learning."""
 
 from collections.abc import Iterable, Mapping, Sequence
-from os import PathLike
 from pathlib import Path
 from typing import Any
 
 from polyseme.batch.executor import Executor
 from polyseme.errors import InputError
-from polyseme.formats.examples import as_example, read_examples
+from polyseme.formats.examples import gather_examples
 from polyseme.inventory.vocabulary import Vocabulary
 from polyseme.language import open_language
 from polyseme.learning.corpus import AnyPath, Corpus, corpus_reader, sample_uses
@@ -49,10 +48,7 @@ def learn(
         if "semantic-space" in ([method] if isinstance(method, str) else method):
             raise InputError("the embedded thesaurus is English; give another with --thesaurus")
         chosen.pop("semantic-space", None)
-    if isinstance(examples, str | PathLike):
-        rows = read_examples(Path(examples))
-    else:
-        rows = [as_example(row, f"example {i}") for i, row in enumerate(examples, 1)]
+    rows = gather_examples(examples)
     lessons = make_lessons(rows, tongue)
     with Executor(workers, scheduler) as executor:
         sources = Sources(

@@ -27,7 +27,7 @@ from polyseme.methods.protocol import Method
 from polyseme.methods.vote import Vote
 from polyseme.model import Model
 from polyseme.spotting.taught import TaughtSpotter
-from polyseme.store import read_folder, write_folder
+from polyseme.store import write_folder
 from polyseme.tagger import Tagger
 
 # Raise this when a learner's states change their meaning, so that saved models refit themselves.
@@ -146,8 +146,7 @@ class LearnedTagger(Tagger):
         return manifest, arrays
 
 
-def read_model(folder: Path) -> Contents:
-    manifest, arrays = read_folder(folder)
+def read_model(folder: Path, manifest: dict[str, Any], arrays: State) -> Contents:
     states: dict[tuple[str, ...], State] = defaultdict(dict)
     for name, array in arrays.items():
         *owner, key = name.split("/", 2)

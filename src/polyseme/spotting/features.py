@@ -12,7 +12,7 @@ from polyseme.inventory.wordnet import WordNet
 from polyseme.methods.encoder import EncoderMethod
 from polyseme.occurrences import Occurrences
 from polyseme.results import PARTS_OF_SPEECH
-from polyseme.spotting.proposals import Proposed, Reading
+from polyseme.spotting.proposals import Proposal, Proposed, Reading
 from polyseme.text import function_words
 from polyseme.text.passages import Case, Passage
 from polyseme.text.tokens import TITLES
@@ -44,16 +44,17 @@ class Features:
         """The network's inputs, a row for each reading."""
         spans, by_span = occurrences.spans, occurrences.readings_by_span
         first, end = spans.T
-        lexical = np.concatenate([self._lexical(p.written, p.readings) for _, p in proposed])
+        lexical = np.concatenate([self._lexical(proposal) for _, proposal in proposed])
         encoding = self._method.encoder.read(occurrences.passage)
         senses = self._method.sense_vectors(occurrences.senses)
         # A true multiword's senses suit its first and last word as well as the whole.
         parts = spans, np.column_stack([first, first + 1]), np.column_stack([end - 1, end])
-        vectors = [encoding.vectors(part) for part in parts]
-        fit, *part_fits = (
-            occurrences.by_reading.max(cosines(senses, occurrences.by_span.spread(each)))
-            for each in vectors
-        )
+        vectors = encoding.vectors(np.concatenate(parts)).reshape(len(parts), len(spans), -1)
+        owners = occurrences.by_span.spread(np.arange(len(spans)))
+        scores = cosines(senses, vectors[0, owners])[:, None].repeat(len(parts), axis=1)
+        rows = np.flatnonzero((end - first > 1)[owners])
+        scores[rows, 1:] = cosines(senses[rows], vectors[1:, owners[rows]]).T
+        fit, *part_fits = occurrences.by_reading.max(scores).T
         cohesion = by_span.spread(cosines(vectors[1], vectors[2]))
         span_fit = by_span.max(fit)
         classes = encoding.classes(spans).clip(_LEAST_LOG)
@@ -74,8 +75,9 @@ class Features:
         columns = [lexical, geometry, own_class, contextual]
         return np.column_stack(columns).astype(np.float32)
 
-    def _lexical_rows(self, written: str, readings: tuple[Reading, ...]) -> np.ndarray:
+    def _lexical_rows(self, proposal: Proposal) -> np.ndarray:
         # WordNet's tag counts are left out: they come from SemCor, so they give the labels away.
+        written, readings = proposal.written, proposal.readings
         rows, words = [], re.split("[-_]", written)
         for reading in readings:
             entry, senses = reading.entry, list(reading.senses)

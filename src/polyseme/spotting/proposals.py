@@ -1,6 +1,7 @@
 """Finds every span that could be a WordNet entry, overlapping or not."""
 
 from collections.abc import Iterable, Iterator, Sequence
+from dataclasses import dataclass
 from functools import lru_cache
 from itertools import pairwise
 from typing import NamedTuple
@@ -24,8 +25,9 @@ class Reading(NamedTuple):
     """Whether WordNet writes these senses with a capital."""
 
 
-class Proposal(NamedTuple):
-    """What a written word could be, wherever it stands."""
+@dataclass(frozen=True, slots=True, eq=False)
+class Proposal:
+    """What a written word could be, wherever it stands. Caches know it by identity, for speed."""
 
     written: str
     """Folded, with underscores for spaces as in a lemma."""
@@ -54,6 +56,8 @@ class Proposer:
                 continue
             if _is_word(passage, i) and (proposal := self.propose(token.form)):
                 found.append(((i, i + 1), proposal))
+            if not self._starts(token.form) and not (i + 2 < limit and _joins(tokens, i + 1)):
+                continue
             for end in self._multiword_ends(tokens, i, limit):
                 if proposal := self.propose(written(tokens[i:end])):
                     found.append(((i, end), proposal))
@@ -62,10 +66,8 @@ class Proposer:
     def _multiword_ends(self, tokens: list[Token], first: int, limit: int) -> Iterator[int]:
         prefixes = self._starts(tokens[first].form)
         end = first + 1
-        if not prefixes:
-            if end + 1 < limit and _joins(tokens, end):
-                yield end + 2
-            return
+        if not prefixes:  # so a hyphen follows
+            yield end + 2
         while prefixes and end < limit:
             hyphenated = end + 1 < limit and _joins(tokens, end)
             end += hyphenated or (end + 1 < limit and follows_initial(tokens, end))

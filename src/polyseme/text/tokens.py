@@ -27,6 +27,7 @@ _CLITIC = rf"(?:s|re|ve|ll|d|m)(?!{_ALNUM})"
 _TOKEN = re.compile(
     rf"""
       (?-i:[a-zA-Z]++)(?=[\s,])                              # most words, without the rest's cost
+    | [,;:!?"()]                                             # and most marks
     | (?:https?://|www\.)[^\s<>"]*[^\s<>".,;:!?)\]'’”]       # web address
     | {_ALNUM}[\w.+-]{{0,63}}+@[\w-]++(?:\.[\w-]++)++        # e-mail address
     | (?<!\w)@\w++                                           # handle
