@@ -142,6 +142,7 @@ class SenseComponent:
         "min_confidence": 0.0,
         "top": DEFAULT_TOP,
         "explain": False,
+        "coarse": False,
     },
     assigns=["doc.spans", "token._.sense", "token._.sense_confidence", "token._.sense_record"],
 )
@@ -153,8 +154,9 @@ def make_component(
     min_confidence: float,
     top: int,
     explain: bool,
+    coarse: bool,
 ) -> SenseComponent:
-    options = {"min_confidence": min_confidence, "top": top, "explain": explain}
+    options = {"min_confidence": min_confidence, "top": top, "explain": explain, "coarse": coarse}
     return SenseComponent(name, model, workers, options)
 
 
