@@ -1,15 +1,15 @@
-"""Writes the checkpoint as an int8 ONNX encoder and int8 sense vectors."""
+"""Writes a student as an int8 ONNX encoder, and its sense vectors as int8."""
 
-import json
+import shutil
 from pathlib import Path
 
 import numpy as np
-from tokenizers import Tokenizer
 
-from training.checkpoint import Weights
+from polyseme.embedded import EMBEDDED
+from polyseme.encoder import GRAPHS
 from training.graph import Graph
+from training.student import HEAD_SIZE, NORM_EPSILON, Student
 
-TOKENIZER = "sentence-transformers/all-MiniLM-L6-v2"
 # x86 without VNNI sums pairs of products in 16 bits. Seven-bit weights cannot overflow that, so
 # every processor computes the same products.
 _WEIGHT_RANGE = 63
@@ -17,72 +17,105 @@ _WEIGHT_RANGE = 63
 
 def quantize(matrix: np.ndarray, top: int) -> tuple[np.ndarray, np.ndarray]:
     """Rows of integers within ±`top`, and each row's scale."""
-    scale = np.abs(matrix).max(axis=1) / top
+    scale = np.abs(matrix).max(axis=1).clip(1e-12) / top
     return np.round(matrix / scale[:, None]).astype(np.int8), scale.astype(np.float32)
 
 
-def export_tokenizer(out: Path) -> None:
-    tokenizer = Tokenizer.from_pretrained(TOKENIZER)
-    tokenizer.no_padding()
-    tokenizer.no_truncation()
-    tokenizer.save(str(out / "tokenizer.json"), pretty=False)
-
-
-def export_senses(weights: Weights, stored: list[str], wanted: list[str], out: Path) -> None:
-    """Reorders the sense vectors from the synset ids `stored` to `wanted`."""
-    row = {synset: i for i, synset in enumerate(stored)}
-    vectors, _ = quantize(weights["senses"][[row[synset] for synset in wanted]], 127)
+def export_senses(senses: np.ndarray, out: Path) -> None:
+    vectors, _ = quantize(senses, 127)
     np.save(out / "vectors.npy", vectors)
     np.save(out / "lengths.npy", np.linalg.norm(vectors.astype(np.float32), axis=1))
 
 
-def export_encoder(weights: Weights, config_path: Path, out: Path) -> None:
-    """BERT for one unpadded sequence, written directly in ONNX Runtime's fused operators."""
-    config = json.loads(config_path.read_text())
-    graph = Graph()
+def export_encoder(student: Student, out: Path) -> None:
+    """One graph for the CPU, and one that computes in floats from the same file's weights."""
+    out.mkdir(exist_ok=True)
+    shutil.copyfile(EMBEDDED / "encoder/tokenizer.json", out / "tokenizer.json")
+    _Integers(student).save(out / GRAPHS["cpu"])
+    _Floats(student).save(out / GRAPHS["cuda"], weights_in=out / GRAPHS["cpu"])
 
-    def packed(matrix: np.ndarray) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
-        integers, scale = quantize(matrix, _WEIGHT_RANGE)
-        return integers.T, scale, np.zeros(len(scale), np.int8)
 
-    def linear(x: str, name: str) -> str:
-        matrix, bias = weights[f"{name}.weight"], weights[f"{name}.bias"]
-        return graph.op("DynamicQuantizeMatMul", x, *packed(matrix), bias)
+class _Integers:
+    """The student for one unpadded sequence, written directly in ONNX Runtime's fused operators.
 
-    def add_and_norm(x: str, y: str, name: str) -> str:
-        gain, bias = weights[f"{name}.LayerNorm.weight"], weights[f"{name}.LayerNorm.bias"]
+    Constants have the student's names, so that `training.start` can read them back.
+    """
+
+    def __init__(self, student: Student) -> None:
+        self._weights = {name: value.numpy() for name, value in student.state_dict().items()}
+        self.graph = Graph()
+        op, stored = self.graph.op, self.stored
+        ids, capitals = (self.graph.input(n, np.int64, [1, "pieces"]) for n in ("ids", "capitals"))
+        integers, scale = quantize(self._weights["words.weight"], 127)
+        x = op("Cast", op("Gather", self.graph.constant(integers, "words.weight"), ids), to=1)
+        x = op(
+            "Mul", x, op("Gather", self.graph.constant(scale[:, None], "words.weight.scale"), ids)
+        )
+        x = op("Add", x, op("Gather", stored("capitals.weight"), capitals))
+        places = op("Slice", stored("positions.weight"), np.array([0]), op("Shape", ids, start=1))
+        x = self.add_and_norm(x, places, "norm")
+        light = op("Gather", stored("light"), ids)
+        heavy = op("Transpose", op("NonZero", op("Equal", light, np.array(0))))
+        for i, layer in enumerate(student.layers):
+            name, heads = f"layers.{i}", len(layer.qkv.bias) // (3 * HEAD_SIZE)
+            y = self.linear(self.attention(x, f"{name}.qkv", heads), f"{name}.out")
+            x = self.add_and_norm(y, x, f"{name}.first_norm")
+            y = x if layer.shortcut is None else op("GatherND", x, heavy)
+            y = self.linear(op("FastGelu", self.linear(y, f"{name}.up")), f"{name}.down")
+            if layer.shortcut is not None:
+                y = op("ScatterND", op("Gather", stored(f"{name}.shortcut"), light), heavy, y)
+            x = self.add_and_norm(y, x, f"{name}.second_norm")
+        head = self.graph.constant(self._weights["head.weight"].T, "head.weight")
+        self._output = op("Add", op("MatMul", x, head), stored("head.bias"))
+
+    def save(self, path: Path, weights_in: Path | None = None) -> None:
+        self.graph.save(path, self._output, weights_in)
+
+    def stored(self, name: str) -> str:
+        return self.graph.constant(self._weights[name], name)
+
+    def packed(self, name: str) -> tuple[str, str, np.ndarray]:
+        integers, scale = quantize(self._weights[f"{name}.weight"], _WEIGHT_RANGE)
+        matrix = self.graph.constant(integers.T, f"{name}.weight")
+        return (
+            matrix,
+            self.graph.constant(scale, f"{name}.weight.scale"),
+            np.zeros(len(scale), np.int8),
+        )
+
+    def add_and_norm(self, x: str, y: str, name: str) -> str:
         # ONNX Runtime's fused SkipLayerNormalization is five times slower than these two.
-        total = graph.op("Add", x, y)
-        return graph.op("LayerNormalization", total, gain, bias, epsilon=config["layer_norm_eps"])
+        inputs = (
+            self.graph.op("Add", x, y),
+            self.stored(f"{name}.weight"),
+            self.stored(f"{name}.bias"),
+        )
+        return self.graph.op("LayerNormalization", *inputs, epsilon=NORM_EPSILON)
 
-    def attention(x: str, name: str) -> str:
-        parts = [f"{name}.{part}" for part in ("query", "key", "value")]
-        matrix, scale, zero = packed(np.concatenate([weights[f"{p}.weight"] for p in parts]))
-        bias = np.concatenate([weights[f"{p}.bias"] for p in parts])
-        x, x_scale, x_zero = graph.multiple("DynamicQuantizeLinear", 3, x)
-        inputs = x, matrix, bias, x_scale, scale, "", x_zero, zero
-        return graph.op("QAttention", *inputs, num_heads=config["num_attention_heads"])
+    def linear(self, x: str, name: str) -> str:
+        return self.graph.op(
+            "DynamicQuantizeMatMul", x, *self.packed(name), self.stored(f"{name}.bias")
+        )
 
-    ids = graph.input("ids", np.int64, [1, "pieces"])
-    capitals = graph.input("capitals", np.int64, [1, "pieces"])
-    table = "encoder.embeddings.{}_embeddings.weight".format
-    integers, scale = quantize(weights[table("word")], 127)
-    x = graph.op("Cast", graph.op("Gather", integers, ids), to=1)
-    x = graph.op("Mul", x, graph.op("Gather", scale[:, None], ids))
-    x = graph.op("Add", x, graph.op("Gather", weights[table("token_type")], capitals))
-    length = graph.op("Shape", ids, start=1)
-    places = graph.op(
-        "Slice", weights[table("position")][None], np.array([0]), length, np.array([1])
-    )
-    x = add_and_norm(x, places, "encoder.embeddings")
-    for i in range(config["num_hidden_layers"]):
-        layer = f"encoder.encoder.layer.{i}"
-        y = linear(attention(x, f"{layer}.attention.self"), f"{layer}.attention.output.dense")
-        x = add_and_norm(y, x, f"{layer}.attention.output")
-        y = graph.op("FastGelu", linear(x, f"{layer}.intermediate.dense"))
-        x = add_and_norm(linear(y, f"{layer}.output.dense"), x, f"{layer}.output")
+    def attention(self, x: str, name: str, heads: int) -> str:
+        matrix, scale, zero = self.packed(name)
+        x, x_scale, x_zero = self.graph.multiple("DynamicQuantizeLinear", 3, x)
+        inputs = x, matrix, self.stored(f"{name}.bias"), x_scale, scale, "", x_zero, zero
+        return self.graph.op("QAttention", *inputs, num_heads=heads)
 
-    # Both heads are linear, so they can run on pieces, before a span's mean is taken.
-    matrix = np.concatenate([weights["project.weight"], weights["classes.weight"]])
-    bias = np.pad(weights["classes.bias"], (len(weights["project.weight"]), 0))
-    graph.save(out / "encoder.onnx", graph.op("Add", graph.op("MatMul", x, matrix.T), bias))
+
+class _Floats(_Integers):
+    """The CUDA provider has no kernels for dynamic quantisation. It folds these weights once."""
+
+    def unpacked(self, name: str) -> str:
+        matrix, scale, _ = self.packed(name)
+        return self.graph.op("Mul", self.graph.op("Cast", matrix, to=1), scale)
+
+    def linear(self, x: str, name: str) -> str:
+        return self.graph.op(
+            "Add", self.graph.op("MatMul", x, self.unpacked(name)), self.stored(f"{name}.bias")
+        )
+
+    def attention(self, x: str, name: str, heads: int) -> str:
+        inputs = x, self.unpacked(name), self.stored(f"{name}.bias")
+        return self.graph.op("Attention", *inputs, num_heads=heads)

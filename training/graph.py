@@ -6,11 +6,12 @@ from typing import Any
 import numpy as np
 import onnx
 from onnx import helper, numpy_helper
+from onnx.external_data_helper import set_external_data
 
 Value = str | np.ndarray
 """The name of a tensor in the graph, or a constant."""
 
-_CONTRIB = {"DynamicQuantizeMatMul", "FastGelu", "QAttention"}
+_CONTRIB = {"Attention", "DynamicQuantizeMatMul", "FastGelu", "QAttention"}
 
 
 class Graph:
@@ -30,18 +31,24 @@ class Graph:
     def multiple(self, kind: str, count: int, *inputs: Value, **attributes: Any) -> list[str]:
         """An operator with `count` outputs."""
         outputs = [f"{kind}_{len(self._nodes)}_{i}" for i in range(count)]
-        names = [value if isinstance(value, str) else self._constant(value) for value in inputs]
+        names = [value if isinstance(value, str) else self.constant(value) for value in inputs]
         domain = "com.microsoft" if kind in _CONTRIB else ""
         self._nodes.append(helper.make_node(kind, names, outputs, domain=domain, **attributes))
         return outputs
 
-    def save(self, path: Path, *outputs: str) -> None:
-        values = [helper.make_tensor_value_info(o, onnx.TensorProto.FLOAT, None) for o in outputs]
+    def save(self, path: Path, output: str, weights_in: Path | None = None) -> None:
+        """`weights_in` is a graph beside it whose large constants this one shares."""
+        stored = weights_in.read_bytes() if weights_in else b""
+        for constant in self._constants:
+            if len(constant.raw_data) > 1000 and (offset := stored.find(constant.raw_data)) > 0:
+                set_external_data(constant, weights_in.name, offset, len(constant.raw_data))
+                constant.ClearField("raw_data")
+        values = [helper.make_tensor_value_info(output, onnx.TensorProto.FLOAT, None)]
         graph = helper.make_graph(self._nodes, path.stem, self._inputs, values, self._constants)
         opsets = [helper.make_opsetid("", 17), helper.make_opsetid("com.microsoft", 1)]
         onnx.save(helper.make_model(graph, opset_imports=opsets, ir_version=8), path)
 
-    def _constant(self, array: np.ndarray) -> str:
-        name = f"constant_{len(self._constants)}"
-        self._constants.append(numpy_helper.from_array(np.ascontiguousarray(array), name))
+    def constant(self, array: np.ndarray, name: str | None = None) -> str:
+        name = name or f"constant_{len(self._constants)}"
+        self._constants.append(numpy_helper.from_array(array, name))
         return name

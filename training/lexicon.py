@@ -24,8 +24,8 @@ class _SenseRow(NamedTuple):
     tagged: int
 
 
-def compile_lexicon(source: Path, out: Path) -> list[str]:
-    """Returns the synset ids in row order, which is that of the interlingual ids."""
+def compile_lexicon(source: Path, out: Path) -> None:
+    """The synsets are in the order of their interlingual ids."""
     out.mkdir(parents=True, exist_ok=True)
     synsets = list(read_synsets(source))
     rows = {(synset.offset, synset.pos): row for row, synset in enumerate(synsets)}
@@ -54,7 +54,6 @@ def compile_lexicon(source: Path, out: Path) -> list[str]:
     lexnames = [line.split()[1] for line in (source / "lexnames").read_text().splitlines()]
     facts = {"version": "3.0", "lexnames": lexnames, "irregular": _irregular(source)}
     (out / "facts.json").write_text(json.dumps(facts, separators=(",", ":")))
-    return [f"{synset.offset:08d}-{synset.pos}" for synset in synsets]
 
 
 def _irregular(source: Path) -> dict[str, list[tuple[str, str]]]:

@@ -1,0 +1,76 @@
+"""Runs a recipe: `python -m training RECIPE WORK`. Run it again to go on after a stop."""
+
+import json
+import sys
+from dataclasses import asdict
+from pathlib import Path
+from time import monotonic
+from typing import Annotated
+
+import typer
+
+from polyseme.errors import InputError, PolysemeError
+from polyseme.files import replacing
+from training.calibrate import calibrate
+from training.distil import distil
+from training.heads import fit_heads
+from training.prepare import prepare
+from training.recipe import read_recipe
+from training.release import assemble, install
+from training.teachers import teach
+
+STAGES = {
+    "prepare": prepare,
+    "teachers": teach,
+    "distil": distil,
+    "heads": fit_heads,
+    "calibrate": calibrate,
+    "export": assemble,
+}
+
+
+def run(
+    recipe: Annotated[Path, typer.Argument(help="See training/recipes.")],
+    work: Annotated[Path, typer.Argument(help="Gets a folder for each stage.")],
+    until: Annotated[str, typer.Option(metavar="STAGE", help="The last stage to run.")] = "export",
+    embed: Annotated[
+        bool, typer.Option("--install", help="Make the result this clone's embedded model.")
+    ] = False,
+) -> None:
+    if until not in STAGES or (embed and until != "export"):
+        raise InputError(f"--until takes one of {', '.join(STAGES)}, and --install needs them all")
+    settings = read_recipe(recipe)
+    # A stage depends on its own settings and on all that came before.
+    depends: dict[str, object] = {"seed": settings.seed}
+    for name, stage in STAGES.items():
+        depends[name] = asdict(getattr(settings, name))
+        if name == "teachers" and not settings.teachers.models:
+            depends["teacher"] = settings.distil.start
+        begun, done = work / name / "settings.json", work / name / "done"
+        if begun.exists() and json.loads(begun.read_text()) != depends:
+            raise InputError(f"{work / name} was made with other settings; remove it to go on")
+        if not done.exists():
+            if later := [
+                each for each in [*STAGES][[*STAGES].index(name) + 1 :] if (work / each).exists()
+            ]:
+                raise InputError(
+                    f"{work / later[0]} came from an earlier {name}; remove it to go on"
+                )
+            begun.parent.mkdir(parents=True, exist_ok=True)
+            with replacing(begun) as file:
+                file.write(json.dumps(depends).encode())
+            start = monotonic()
+            stage(settings, work)
+            done.touch()
+            print(f"{name}: done in {monotonic() - start:.0f} s", flush=True)
+        if name == until:
+            break
+    if embed:
+        install(settings, work)
+
+
+if __name__ == "__main__":
+    try:
+        typer.run(run)
+    except (PolysemeError, OSError) as error:
+        sys.exit(f"error: {error}")
