@@ -7,6 +7,7 @@ take every use. So their uses go straight to `discover`, the step that `induce` 
 
 import random
 from collections import defaultdict
+from functools import partial
 from pathlib import Path
 from typing import Annotated
 
@@ -20,13 +21,13 @@ from benchmarks.samples import Sample
 from polyseme.examples import Example
 from polyseme.induction.discovery import discover
 from polyseme.induction.induce import METHODS
-from polyseme.language import open_language
+from polyseme.language import Language, open_language
 from polyseme.learning.learners import learner_class
-from polyseme.methods.learner import Sources
-from polyseme.uses import use_at
+from polyseme.methods.learner import Learner, Sources
+from polyseme.uses import Use, use_at
 
 TESTS = "twa twa-one coarse-one semeval2010".split()
-DEVELOPMENT = "masc coarse-train coarse-train-one senseval pseudowords".split()
+DEVELOPMENT = "masc coarse-train coarse-train-one senseval pseudowords grafts chinese".split()
 _ONE_SENSE_USES = range(10, 101)
 
 
@@ -47,6 +48,8 @@ def read(task: str, data: Path, corpora: Path) -> Sample:
         ),
         "senseval": lambda: capped(samples.senseval(corpora), range(10, 351)),
         "pseudowords": lambda: samples.pseudowords(samples.coarse(data, "train"), 15, 70),
+        "grafts": lambda: samples.grafts(samples.coarse(data, "train"), 20),
+        "chinese": lambda: samples.chinese(data),
     }
     return readers[task]()
 
@@ -80,11 +83,18 @@ def tagged(examples: list[Example], method: str) -> list[str]:
     ]
 
 
-def discovered(examples: list[Example], method: str) -> np.ndarray:
-    english, kind = open_language(), learner_class(method)
-    learner = kind.create(kind.presets["default"], english, Sources())
-    uses = [use_at(e.text, e.start, e.end) for e in examples]
-    return discover(uses, examples[0].word, learner, english).labels
+def posed(
+    examples: list[Example], method: str, code: str = "en"
+) -> tuple[list[Use], str, Learner, Language]:
+    """What `discover` takes."""
+    language, kind = open_language(code), learner_class(method)
+    learner = kind.create(kind.presets["default"], language, Sources())
+    uses = [use_at(e.text, e.start, e.end, language.tokenize) for e in examples]
+    return uses, examples[0].word, learner, language
+
+
+def discovered(examples: list[Example], method: str, code: str = "en") -> np.ndarray:
+    return discover(*posed(examples, method, code)).labels
 
 
 def scores(examples: list[Example], labels: list) -> list[float]:
@@ -130,8 +140,8 @@ def main(
                 ones = sum(len(induced(each, method).clusters) == 1 for each in sample.values())
                 print(f"{task}, {method}: one sense for {ones} of {len(sample)}", flush=True)
             continue
-        label = tagged if task == "twa" else discovered
-        for method in METHODS:
+        label = {"twa": tagged, "chinese": partial(discovered, code="zh")}.get(task, discovered)
+        for method in ["word-space"] if task == "chinese" else METHODS:
             report(f"{task}, {method}", sample, {w: label(e, method) for w, e in sample.items()})
         report(f"{task}, one cluster", sample, {w: [0] * len(e) for w, e in sample.items()})
         report(f"{task}, a cluster each", sample, {w: [*range(len(e))] for w, e in sample.items()})

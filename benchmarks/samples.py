@@ -3,21 +3,21 @@
 import json
 import random
 import re
-import tarfile
-from collections.abc import Iterator
 from difflib import SequenceMatcher
 from pathlib import Path
+from statistics import mode
 from xml.etree import ElementTree
 
 from polyseme.errors import InputError
 from polyseme.examples import Example
+from polyseme.formats.examples import read_examples
 from polyseme.formats.senseval import read_senseval
 from polyseme.language import Language, open_language
+from polyseme.learning.corpus import context
 from polyseme.learning.lessons import locate
+from training.masc import read_masc
 
 Sample = dict[str, list[Example]]
-
-_MASC_GAPS = {"NO_BREAK": "", "SPACE_BREAK": " ", "SENTENCE_BREAK": " "}
 
 
 def twa(data: Path) -> Sample:
@@ -60,29 +60,14 @@ def _span(example: Example, language: Language) -> tuple[int, int]:
 
 
 def masc(data: Path) -> Sample:
-    """Nouns and verbs in their paragraphs, with NOAD senses, under keys such as `bank.n`."""
+    """Nouns and verbs in context, with NOAD senses, under keys such as `bank.n`."""
     sample: Sample = {}
-    for text, tagged in _masc_paragraphs(data):
-        for word, start, end in tagged:
-            example = Example(word["lemma"], word["sense"], text, start, end)
-            sample.setdefault(f"{word['lemma']}.{word['pos'][0].lower()}", []).append(example)
+    for text, items, _ in read_masc(data / "masc_noad"):
+        for start, end, word, _ in items:
+            if word.get("pos") in ("NOUN", "VERB"):
+                example = Example(word["lemma"], word["sense"], *context(text, start, end))
+                sample.setdefault(f"{word['lemma']}.{word['pos'][0].lower()}", []).append(example)
     return sample
-
-
-def _masc_paragraphs(data: Path) -> Iterator[tuple[str, list[tuple[dict[str, str], int, int]]]]:
-    with tarfile.open(data / "masc_noad/masc.tar.gz") as archive:
-        for member in filter(lambda member: member.name.endswith(".xml"), archive):
-            text, tagged = "", []
-            for element in ElementTree.parse(archive.extractfile(member)).iter("word"):
-                word = element.attrib
-                if word["break_level"] not in _MASC_GAPS:
-                    yield text, tagged
-                    text, tagged = "", []
-                start = len(text := text + _MASC_GAPS.get(word["break_level"], ""))
-                text += word["text"]
-                if "sense" in word and word.get("pos") in ("NOUN", "VERB"):
-                    tagged.append((word, start, len(text)))
-            yield text, tagged
 
 
 def pseudowords(sample: Sample, count: int, most: int = 60) -> Sample:
@@ -93,13 +78,33 @@ def pseudowords(sample: Sample, count: int, most: int = 60) -> Sample:
         word = (word, word.title(), word[::2].upper())[number % 3]
         made[word] = []
         for key in draw.sample(sorted(sample), draw.choice([2, 2, 3])):
-            senses = [example.sense for example in sample[key]]
-            commonest = max(senses, key=senses.count)
-            own = [example for example in sample[key] if example.sense == commonest]
-            for e in draw.sample(own, min(len(own), draw.randint(most // 3, most))):
-                text = e.text[: e.start] + word + e.text[e.end :]
-                made[word].append(Example(word, key, text, e.start, e.start + len(word)))
+            own = commonest(sample[key])
+            drawn = draw.sample(own, min(len(own), draw.randint(most // 3, most)))
+            made[word] += [_respelled(example, word, key) for example in drawn]
     return made
+
+
+def grafts(sample: Sample, count: int, most: int = 60) -> Sample:
+    """Words in their commonest sense, each with another word's uses as a sense that is new."""
+    draw, made = random.Random(0), {}
+    keys = draw.sample(sorted(sample), count)
+    for host, guest in zip(keys, keys[1:] + keys[:1], strict=True):
+        old, new = commonest(sample[host]), commonest(sample[guest])
+        drawn = draw.sample(new, min(len(new), draw.randint(most // 5, most)))
+        made[host] = draw.sample(old, min(len(old), most))
+        made[host] += [_respelled(example, old[0].word, guest) for example in drawn]
+    return made
+
+
+def commonest(examples: list[Example]) -> list[Example]:
+    """Those of the commonest sense."""
+    sense = mode(example.sense for example in examples)
+    return [example for example in examples if example.sense == sense]
+
+
+def _respelled(example: Example, word: str, sense: str) -> Example:
+    text = example.text[: example.start] + word + example.text[example.end :]
+    return Example(word, sense, text, example.start, example.start + len(word))
 
 
 def coarse(data: Path, part: str, shots: int | None = None, draw: int = 1) -> Sample:
@@ -122,6 +127,14 @@ def coarse(data: Path, part: str, shots: int | None = None, draw: int = 1) -> Sa
             start = sum(len(token) + 1 for token in tokens[: int(index)])
             example = Example(word, names[label], text, start, start + len(tokens[int(index)]))
             sample.setdefault(word, []).append(example)
+    return sample
+
+
+def chinese(data: Path) -> Sample:
+    """The training part of SemEval-2007 task 5."""
+    sample: Sample = {}
+    for example in read_examples(data / "zh_semeval2007_t5/train.senseid.conllu"):
+        sample.setdefault(example.word, []).append(example)
     return sample
 
 

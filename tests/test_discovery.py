@@ -1,3 +1,4 @@
+import itertools
 import random
 
 import numpy as np
@@ -69,6 +70,19 @@ def test_finds_a_sense_that_wordnet_lacks_beside_one_that_it_lists(find):
 
 def test_word_space_finds_two_senses(find):
     assert find(BIRDS + MACHINES, method="word-space").labels.tolist() == TWO_SENSES
+
+
+def test_word_space_tells_senses_by_the_words_beside_them(find):
+    # No two contexts share a term, and function words are none.
+    frames = "a{0} b{0} to _ up c{0}", "a{0} b{0} the _ of c{0}"
+    names = ["".join(pair) for pair in itertools.product("klmnp", "qrstvwxz")]
+    texts = [frames[number // 20].format(name) for number, name in enumerate(names)]
+    labels = find(texts, method="word-space", senses=2).labels.tolist()
+    assert labels == [labels[0]] * 20 + [1 - labels[0]] * 20
+
+
+def test_a_small_far_sense_stands_beside_a_large_one(find):
+    assert find(BIRDS + MACHINES[:4]).labels.tolist() == TWO_SENSES[: len(BIRDS) + 4]
 
 
 @pytest.mark.parametrize("method", METHODS)

@@ -57,11 +57,34 @@ def mixture_clusters(
     return Clusters(labels, mixture.weights_[used] / mixture.weights_[used].sum())
 
 
-def ward_clusters(points: np.ndarray, count: int) -> np.ndarray:
-    """Exactly `count` compact clusters of unit rows, with no chance in them."""
+def agglomerated(points: np.ndarray, count: int, linkage: str) -> np.ndarray:
+    """`count` clusters of unit rows, or one for each if they are fewer, with no chance in them."""
+    if len(points) <= count:
+        return np.arange(len(points))
+
     from sklearn.cluster import AgglomerativeClustering
 
-    return settled(points, AgglomerativeClustering(count).fit_predict(points))
+    metric = "euclidean" if linkage == "ward" else "cosine"
+    return np.asarray(
+        AgglomerativeClustering(count, metric=metric, linkage=linkage).fit_predict(points)
+    )
+
+
+def spectral(likeness: np.ndarray, kept: np.ndarray, dimensions: int) -> np.ndarray:
+    """Coordinates on the leading axes of a graph of the `kept` items, for those and the rest.
+
+    `likeness` has a row for every item and a column for each kept one.
+    """
+    from scipy.linalg import eigh
+
+    edges = likeness.astype(float)
+    edges[kept, np.arange(len(kept))] = 0
+    degrees = edges[kept].sum(axis=1)
+    # The mean degree keeps an item with few edges from taking an axis to itself.
+    scales = (degrees + 0.1 * degrees.mean() + 1e-9) ** -0.5
+    leading = max(len(kept) - dimensions, 0), len(kept) - 1
+    values, axes = eigh(edges[kept] * np.outer(scales, scales), subset_by_index=leading)
+    return np.asarray(edges @ (scales[:, None] * axes * (values > 0)))
 
 
 def settled(points: np.ndarray, labels: np.ndarray) -> np.ndarray:
@@ -94,10 +117,12 @@ def by_size(labels: np.ndarray) -> np.ndarray:
 
 
 def neighbours(points: np.ndarray, count: int) -> sparse.csr_array:
-    """A 1 for each row's `count` nearest other rows."""
+    """A 1 for each row's `count` nearest other rows. A lone row is its own neighbour."""
     from sklearn.neighbors import kneighbors_graph
 
-    return sparse.csr_array(kneighbors_graph(points, count, metric="cosine"))
+    return sparse.csr_array(
+        kneighbors_graph(points, count, metric="cosine", include_self=len(points) == 1)
+    )
 
 
 def centroids(vectors: Rows, labels: np.ndarray) -> Rows:
