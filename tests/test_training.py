@@ -97,8 +97,8 @@ def miniature(tmp_path_factory, database):
         rate = 3e-3
         spliced = 0.5
         lowered = 0.1
-        relations = 0.25
         [heads]
+        relations = 0.25
         semcor = '{folder}/tagged'
         [calibrate]
         development = ['{folder}/tagged']
@@ -114,7 +114,9 @@ def bank(tagger, text):
 
 
 def test_a_model_from_random_weights_learns_its_tags(miniature):
-    method = open_encoder_method(WordNet(miniature / "work/heads/wordnet"), miniature / "work/heads")
+    method = open_encoder_method(
+        WordNet(miniature / "work/heads/wordnet"), miniature / "work/heads"
+    )
     weights = json.loads((miniature / "work/calibrate/vote.json").read_text())
     tagger = polyseme.Tagger(wordnet_model(method, weights))
     assert [(text, bank(tagger, text)) for text, _ in TAGGED] == TAGGED

@@ -5,18 +5,16 @@ from pathlib import Path
 
 import numpy as np
 import torch
-from scipy import sparse
 from torch import Tensor, nn
 from torch.nn import functional
 
 from polyseme.embedded import EMBEDDED
-from polyseme.encoder import DIMENSIONS, WordPieces, unit
-from polyseme.inventory.database import read_synsets
+from polyseme.encoder import DIMENSIONS, WordPieces
 from polyseme.inventory.tables import mapped
 from polyseme.text import function_words
 from polyseme.text.tokens import fold
 from training.batches import DEVICE, Batch, Row, collate, epochs, means, tensor
-from training.export import export_encoder, export_senses
+from training.export import export_encoder
 from training.loop import SCALE, fit, is_gold, mixed_precision, tag_loss
 from training.pruning import prune
 from training.recipe import Recipe
@@ -52,13 +50,11 @@ def distil(recipe: Recipe, work: Path) -> None:
             lesson.student, settings.heads, settings.neurons, lesson.light_ids(), pieces
         )
     train(settings.steps, "student")
-    student, senses = lesson.student.cpu(), lesson.senses().detach().cpu().numpy()
-    if settings.relations:
-        senses = _smoothed(senses, Path(recipe.prepare.wordnet), settings.relations)
-    student.senses = torch.tensor(senses)
+    student = lesson.student
+    student.senses = lesson.senses().detach()
+    student.cpu()
     student.save(out / "student.safetensors")
     export_encoder(student, out / "encoder")
-    export_senses(senses, out / "encoder")
 
 
 class _Lesson(nn.Module):
@@ -128,16 +124,3 @@ class _Lesson(nn.Module):
 
 def _divergence(ours: Tensor, theirs: Tensor) -> Tensor:
     return functional.kl_div(ours.log_softmax(1), theirs.softmax(1), reduction="none").sum(1)
-
-
-def _smoothed(senses: np.ndarray, wordnet: Path, weight: float) -> np.ndarray:
-    """A sense with few or no tags gains the most from the senses that WordNet links it to."""
-    synsets = list(read_synsets(wordnet))
-    rows = {(synset.offset, synset.pos): row for row, synset in enumerate(synsets)}
-    pairs = [
-        (row, rows[offset, pos]) for row, s in enumerate(synsets) for _, offset, pos in s.pointers
-    ]
-    links = sparse.csr_array(
-        (np.ones(len(pairs), np.float32), np.array(pairs, int).reshape(-1, 2).T), (len(rows),) * 2
-    )
-    return unit(senses + weight * (links @ senses) / links.sum(axis=1).clip(1)[:, None])

@@ -7,6 +7,7 @@ import numpy as np
 
 from polyseme.embedded import EMBEDDED
 from polyseme.encoder import GRAPHS
+from polyseme.sense_vectors import SenseVectors
 from training.graph import Graph
 from training.student import HEAD_SIZE, NORM_EPSILON, Student
 
@@ -21,10 +22,13 @@ def quantize(matrix: np.ndarray, top: int) -> tuple[np.ndarray, np.ndarray]:
     return np.round(matrix / scale[:, None]).astype(np.int8), scale.astype(np.float32)
 
 
-def export_senses(senses: np.ndarray, out: Path) -> None:
-    vectors, _ = quantize(senses, 127)
-    np.save(out / "vectors.npy", vectors)
-    np.save(out / "lengths.npy", np.linalg.norm(vectors.astype(np.float32), axis=1))
+def export_senses(senses: np.ndarray, leanings: np.ndarray, out: Path) -> None:
+    rows, leans = np.arange(len(senses), dtype=np.int32), leanings.any(axis=1)
+    rows[leans] = len(senses) + np.arange(leans.sum())
+    vectors, _ = quantize(np.vstack([senses, (senses + leanings)[leans]]), 127)
+    table = SenseVectors(vectors, np.linalg.norm(vectors.astype(np.float32), axis=1), rows)
+    for name, array in table._asdict().items():
+        np.save(out / f"{name}.npy", array)
 
 
 def export_encoder(student: Student, out: Path) -> None:

@@ -14,10 +14,11 @@ import typer
 from scipy import sparse
 from scipy.sparse.csgraph import connected_components
 from sklearn.linear_model import LogisticRegression
-from sklearn.preprocessing import normalize, scale
+from sklearn.preprocessing import scale
 
 from polyseme.inventory.database import read_synsets
 from polyseme.inventory.wordnet import GROUPS_FILE, WordNet
+from polyseme.sense_vectors import SenseVectors
 from training.kinship import Kinship, Pairs
 
 # Chosen on SemEval-2007, MASC and the development part of tests/data/homonyms.tsv.
@@ -47,7 +48,7 @@ def build_groups(wordnet_source: Path, model: Path, masc: Path | None) -> None:
 
 
 def measure_kinship(wordnet: WordNet, wordnet_source: Path, model: Path) -> Kinship:
-    vectors = normalize(np.load(model / "encoder/vectors.npy").astype(np.float32))
+    vectors = SenseVectors.open(model / "encoder").meanings(np.arange(len(wordnet.synset_lexname)))
     return Kinship(wordnet, list(read_synsets(wordnet_source)), vectors)
 
 

@@ -64,12 +64,14 @@ class Distil:
     """The share of short windows that are joined to another with the same ambiguous word."""
     lowered: float = 0.0
     """The share of windows whose capitals are hidden."""
-    relations: float = 0.0
-    """How far to move each sense's vector toward those of its WordNet relations."""
 
 
 @dataclass(frozen=True)
 class Heads:
+    relations: float = 0.0
+    """How far to move each sense's vector toward those of its WordNet relations."""
+    uses: float = 0.6
+    """How far to move it toward the mean of its tagged uses, for choosing among a word's senses."""
     semcor: str | None = None
     """What the spotter learns from. Without it, the embedded spotter serves."""
     masc: str | None = None

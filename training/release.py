@@ -9,6 +9,7 @@ import torch
 
 from polyseme.embedded import EMBEDDED
 from polyseme.encoder import GRAPHS, WordPieces
+from polyseme.sense_vectors import SenseVectors
 from polyseme.store import write_folder
 from polyseme.text.passages import passages
 from training.network import build_network
@@ -27,8 +28,8 @@ _OF_THE_STAGE = shutil.ignore_patterns("settings.json", "done")
 
 
 def assemble(recipe: Recipe, work: Path) -> None:
-    encoder = work / "distil/encoder"
-    arrays = {name: np.load(encoder / f"{name}.npy") for name in ("vectors", "lengths")}
+    encoder = work / "heads/encoder"
+    arrays = SenseVectors.open(encoder)._asdict()
     arrays["graph"] = np.fromfile(encoder / GRAPHS["cpu"], np.uint8)
     vote = json.loads((work / "calibrate/vote.json").read_text())
     write_folder(work / "export/model", {"vote": vote}, arrays)

@@ -2,6 +2,7 @@
 
 from pathlib import Path
 
+import numpy as np
 import onnx
 import torch
 from safetensors.torch import load_file
@@ -11,7 +12,7 @@ from polyseme.embedded import EMBEDDED
 from polyseme.encoder import CLASSES, DIMENSIONS
 from polyseme.errors import InputError
 from polyseme.inventory.database import POS_FILES
-from polyseme.inventory.tables import mapped
+from polyseme.sense_vectors import SenseVectors
 from training.student import HEAD_SIZE, Student, Weights
 
 _BERT_NAMES = {
@@ -42,7 +43,8 @@ def _from_export(folder: Path) -> Weights:
         each.name: torch.tensor(onnx.numpy_helper.to_array(each))
         for each in onnx.load(folder / "encoder.onnx").graph.initializer
     }
-    weights = {"senses": functional.normalize(torch.tensor(mapped(folder / "vectors.npy")).float())}
+    senses = SenseVectors.open(folder)
+    weights = {"senses": torch.tensor(senses.meanings(np.arange(len(senses.leaning_rows))))}
     for name, value in stored.items():
         if f"{name}.scale" in stored:
             value = value * stored[f"{name}.scale"]

@@ -9,20 +9,19 @@ import torch
 from torch import Tensor, nn
 from torch.nn import functional
 
-from polyseme.encoder import CLASSES, Encoder, Encoding, unit
+from polyseme.encoder import CLASSES, DIMENSIONS, unit
 from polyseme.errors import InputError
 from polyseme.inventory.database import POS_FILES, read_synsets
 from polyseme.inventory.definitions import definition
-from polyseme.parallel import default_workers, ordered_map
-from polyseme.text.tokens import fold
 from training.batches import DEVICE, Batch, Row, collate, deal, epochs, means, tensor
 from training.export import export_encoder
 from training.loop import SCALE, fit, is_gold, mixed_precision, tag_loss
+from training.reading import read_windows
 from training.recipe import Recipe
 from training.start import open_start
 from training.windows import NONE, Windows
 
-_DIMENSIONS = 256
+_WIDTH = 256
 _GLOSS_PIECES = 48
 _GLOSSES_AT_ONCE = 1024
 _RIVALS = 3
@@ -41,7 +40,7 @@ def teach(recipe: Recipe, work: Path) -> None:
         senses = _self_label(recipe, windows, out, create, classes)
     else:
         # Side by side, the teachers' unit vectors give the mean of their cosines.
-        vectors, tables = create("vectors", len(windows.sets), len(names) * _DIMENSIONS), []
+        vectors, tables = create("vectors", len(windows.sets), len(names) * _WIDTH), []
         for i, (name, columns) in enumerate(
             zip(names, np.hsplit(vectors, len(names)), strict=True)
         ):
@@ -65,15 +64,8 @@ def _self_label(
     if not len(student.senses):
         raise InputError(f"{recipe.distil.start} knows no senses, so it needs teachers.models")
     export_encoder(student, out / "encoder")
-    encoder = Encoder(out / "encoder")
-    vectors = create("vectors", len(windows.sets), encoder.dimensions)
-
-    def read(window: int) -> Encoding:
-        tokens = windows.tokens_of(window)
-        forms = [fold(windows.vocabulary[word]) for word in windows.words[tokens].tolist()]
-        return encoder.encode(forms, windows.capitals[tokens].tolist())
-
-    for window, encoding in enumerate(ordered_map(read, range(len(windows)), default_workers())):
+    vectors = create("vectors", len(windows.sets), DIMENSIONS)
+    for window, encoding in read_windows(out / "encoder", windows, range(len(windows))):
         tokens, spans = windows.tokens_of(window), windows.spans_of(window)
         vectors[spans] = encoding.vectors(windows.spans[spans])
         classes[tokens] = encoding.classes(np.arange(len(tokens))[:, None] + (0, 1))
@@ -90,10 +82,10 @@ class BiEncoder(nn.Module):
         tokenizer = AutoTokenizer.from_pretrained(name)
         self.encoder = AutoModel.from_pretrained(name, dtype=torch.float32)
         width = self.encoder.config.hidden_size
-        self.project = nn.Linear(width, _DIMENSIONS, bias=False)
+        self.project = nn.Linear(width, _WIDTH, bias=False)
         nn.init.orthogonal_(self.project.weight)
         self.classify = nn.Linear(width, len(CLASSES))
-        self.table = nn.Buffer(torch.zeros(len(glosses), _DIMENSIONS))
+        self.table = nn.Buffer(torch.zeros(len(glosses), _WIDTH))
         """Each gloss's vector when it was last read."""
         encoded = tokenizer(glosses, padding=True, truncation=True, max_length=_GLOSS_PIECES)
         self._glosses, self._real = (

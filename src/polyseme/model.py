@@ -10,7 +10,6 @@ from polyseme.embedded import EMBEDDED
 from polyseme.encoder import Encoder
 from polyseme.inventory import open_wordnet
 from polyseme.inventory.sense import Sense
-from polyseme.inventory.tables import mapped
 from polyseme.inventory.wordnet import WordNet
 from polyseme.language import English, Language
 from polyseme.methods.encoder import EncoderMethod
@@ -18,6 +17,7 @@ from polyseme.methods.protocol import Method
 from polyseme.methods.vote import Vote, Weights
 from polyseme.occurrences import Occurrences
 from polyseme.results import Target
+from polyseme.sense_vectors import SenseVectors
 from polyseme.spotting.spotter import WordNetSpotter
 from polyseme.text.passages import Passage
 
@@ -52,8 +52,8 @@ class Model:
 def open_encoder_method(
     wordnet: WordNet, folder: Path = EMBEDDED, device: str = "cpu"
 ) -> EncoderMethod:
-    tables = (mapped(folder / f"encoder/{name}.npy") for name in ("vectors", "lengths"))
-    return EncoderMethod(Encoder(folder / "encoder", device), wordnet, *tables)
+    own = folder / "encoder"
+    return EncoderMethod(Encoder(own, device), wordnet, SenseVectors.open(own))
 
 
 def open_model(device: str = "cpu") -> Model:

@@ -11,6 +11,7 @@ from polyseme.encoder import Encoder
 from polyseme.inventory import open_wordnet
 from polyseme.methods.encoder import EncoderMethod
 from polyseme.model import wordnet_model
+from polyseme.sense_vectors import SenseVectors
 from polyseme.store import write_folder
 from polyseme.tagger import Tagger
 
@@ -23,7 +24,8 @@ class TunedTagger(Tagger):
     ) -> None:
         self._manifest, self._arrays = manifest, arrays
         encoder = Encoder(EMBEDDED / "encoder", graph=arrays["graph"].tobytes())
-        method = EncoderMethod(encoder, open_wordnet(), arrays["vectors"], arrays["lengths"])
+        senses = SenseVectors(*(arrays[name] for name in SenseVectors._fields))
+        method = EncoderMethod(encoder, open_wordnet(), senses)
         super().__init__(wordnet_model(method, manifest["vote"]), workers)
 
     def save(self, folder: str | PathLike[str]) -> None:

@@ -9,6 +9,7 @@ from polyseme.inventory.database import key_pos
 from polyseme.inventory.wordnet import WordNet
 from polyseme.methods.protocol import Opinion
 from polyseme.occurrences import Occurrences
+from polyseme.sense_vectors import SenseVectors
 from polyseme.text import function_words
 from polyseme.text.passages import Passage
 from polyseme.text.repeats import Repeats, Twins
@@ -34,35 +35,32 @@ class EncoderMethod:
 
     name = "encoder"
 
-    def __init__(
-        self, encoder: Encoder, wordnet: WordNet, vectors: np.ndarray, lengths: np.ndarray
-    ) -> None:
-        self.encoder = encoder
-        self.wordnet = wordnet
-        self._vectors, self._lengths = vectors, lengths
+    def __init__(self, encoder: Encoder, wordnet: WordNet, senses: SenseVectors) -> None:
+        self.encoder, self.wordnet, self._senses = encoder, wordnet, senses
 
     def score(self, occurrences: Occurrences) -> Opinion:
         words = self.encoder.read(occurrences.passage).vectors(occurrences.spans)
-        scores = cosines(self.sense_vectors(occurrences.senses), occurrences.by_span.spread(words))
+        vectors = self._senses.leaning(self.wordnet.sense_synset[occurrences.senses])
+        scores = cosines(vectors, occurrences.by_span.spread(words))
         for i, twins in self._repeats(occurrences):
             readings = occurrences.readings_by_span[i]
             likeliest = readings.start + int(occurrences.weights[readings].argmax())
             rows = occurrences.by_reading[likeliest]
-            senses, span = occurrences.senses[rows], occurrences.spans[i]
-            scores[rows] = self._reconsider(occurrences.passage, span, twins, senses, scores[rows])
+            senses, best = occurrences.senses[rows], int(scores[rows].argmax())
+            word = self._reconsider(
+                occurrences.passage, occurrences.spans[i], twins, senses, words[i], best
+            )
+            if word is not None:
+                scores[rows] = cosines(vectors[rows], word)
         return Opinion(scores, occurrences.by_span.max(scores).clip(0.01, 1))
 
     def sense_vectors(self, senses: np.ndarray) -> np.ndarray:
-        synsets = self.wordnet.sense_synset[senses]
-        # In these steps it is three times as fast as dividing the integers.
-        vectors: np.ndarray = self._vectors.take(synsets, axis=0).astype(np.float32)
-        vectors *= (1 / self._lengths[synsets])[:, None]
-        return vectors
+        return self._senses.meanings(self.wordnet.sense_synset[senses])
 
     def explain(self, occurrences: Occurrences, occurrence: int, candidate: int) -> list[str]:
         word = self.encoder.read(occurrences.passage).vectors(occurrences.spans[[occurrence]])
-        sense = self.sense_vectors(occurrences.candidates[occurrence].senses[[candidate]])
-        return [f"cosine {cosines(word, sense)[0]:.2f} in its passage"]
+        synset = self.wordnet.sense_synset[occurrences.candidates[occurrence].senses[[candidate]]]
+        return [f"cosine {cosines(word, self._senses.leaning(synset))[0]:.2f} in its passage"]
 
     def _repeats(self, occurrences: Occurrences) -> Iterator[tuple[int, Twins]]:
         tokens, sizes = occurrences.passage.tokens, occurrences.by_span.sizes.tolist()
@@ -78,26 +76,27 @@ class EncoderMethod:
         span: np.ndarray,
         twins: Twins,
         senses: np.ndarray,
-        wide: np.ndarray,
-    ) -> np.ndarray:
-        vectors, best = self.sense_vectors(senses), wide.argmax()
-        kinship = cosines(vectors, vectors[best])
+        word: np.ndarray,
+        best: int,
+    ) -> np.ndarray | None:
+        """The word's vector in its clause alone, if that should overrule the `best` sense."""
+        vectors = self.sense_vectors(senses)
+        wide, kinship = cosines(vectors, word), cosines(vectors, vectors[best])
         unrelated = kinship < _UNRELATED
         pos = key_pos(self.wordnet.keys[senses[best]])
         trace = _TRACE[pos] if len(passage.tokens) > _SHORT else -1
         if not (unrelated & (wide - kinship * wide[best] > trace)).any():
-            return wide
+            return None
         first, end = span.tolist()
         start, stop = passage.clause(first, end, *twins)
-        local = cosines(
-            vectors, self.encoder.read(passage, start, stop).vectors(span[None] - start)
-        )
+        alone = self.encoder.read(passage, start, stop).vectors(span[None] - start)
+        local = cosines(vectors, alone)
         rival = local.argmax()
         if not unrelated[rival]:
-            return wide
+            return None
         lead = ["the"] * (pos == "n")
         forms = lead + [token.form for token in passage.tokens[first:end]]
         bare = self.encoder.encode(forms, [False] * len(forms))
         default = cosines(vectors, bare.vectors(np.array([[len(lead), len(forms)]])))
         evidence = local - _DEFAULT_SHARE * default + _PASSAGE_SHARE * wide
-        return local if evidence[rival] - evidence[best] > _MARGIN else wide
+        return alone if evidence[rival] - evidence[best] > _MARGIN else None
