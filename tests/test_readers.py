@@ -324,3 +324,27 @@ def test_induction_names_the_line_of_an_occurrence(save):
     for each_line, source, offset in (False, f"{path}", 9), (True, f"{path}#3", 2):
         (make,) = read_occurrences(polyseme.read(path, lines=each_line, encoding="utf-16"), crane)
         assert make()[1:] == (source, offset)
+
+
+@pytest.mark.parametrize(
+    "command",
+    [
+        ["tag", "bad.jsonl", "-o", "old.jsonl"],
+        ["tag", "bad.jsonl", "-o", "out/"],
+        ["learn", "examples.csv", "--corpus", "-", "-o", "out"],
+    ],
+)
+def test_skipping_every_record_is_an_error(run, save, tmp_path, command):
+    bad, old = save("bad.jsonl", '{"body": "A bat."}\n'), save("old.jsonl", "mine")
+    save("examples.csv", "word,sense,text\nbat,animal,A bat flew.\nbat,club,Swing the bat.\n")
+    result = run(*command, "--skip-bad", stdin=bad.read_bytes())
+    assert result.code == 1 and "every record was skipped" in result.err
+    assert old.read_text() == "mine" and not list(tmp_path.glob("out/[!.]*"))
+
+
+def test_one_file_of_a_corpus_can_be_all_bad(save):
+    files = [save("a.jsonl", "{oops"), save("b.txt", "A bat.")]
+    vocabulary = Vocabulary([TaughtWord("bat")], open_language())
+    with pytest.warns(UserWarning, match="a.jsonl:1"):
+        (make,) = read_occurrences(polyseme.read(files, skip_bad=True), vocabulary)
+    assert make().context.text == "A bat."

@@ -3,10 +3,10 @@
 import os
 import warnings
 from collections.abc import Callable, Iterable, Iterator, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import partial
 from pathlib import Path
-from typing import BinaryIO
+from typing import BinaryIO, Self
 
 from polyseme.errors import InputError
 from polyseme.formats import conllu, parquet
@@ -42,9 +42,26 @@ class Documents:
     reading: Reading = _USUAL
     skipped: Skipped | None = None
     progress: Progress | None = None
+    whole: bool = True
+    """Whether this is all of a corpus, of which not every record may be bad."""
 
     def __iter__(self) -> Iterator[Document]:
-        return read_documents(self.files, self.reading, self.skipped, self.progress)
+        good = bad = False
+
+        def skip(error: InputError) -> None:
+            nonlocal bad
+            bad = True
+            if self.skipped:
+                self.skipped(error)
+
+        for document in read_documents(self.files, self.reading, skip, self.progress):
+            good = True
+            yield document
+        if bad and not good and self.whole:
+            raise InputError("every record was skipped, so there is no text to read")
+
+    def only(self, file: Path) -> Self:
+        return replace(self, files=[file], whole=self.whole and len(self.files) == 1)
 
 
 def read(

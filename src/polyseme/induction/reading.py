@@ -1,7 +1,6 @@
 """Streams a word's occurrences from a corpus of any size."""
 
 from collections.abc import Callable, Iterator
-from dataclasses import replace
 from functools import partial
 from pathlib import Path
 from typing import NamedTuple
@@ -69,7 +68,7 @@ def _file_texts(file: Path, part: Documents) -> Iterator[tuple[str, int, str]]:
     if plain and not reading.lines and not reading.skip_bad:
         yield from _blocks(file, name, reading.encoding)
     else:
-        for i, document in enumerate(replace(part, files=[file]), 1):
+        for i, document in enumerate(part.only(file), 1):
             number = document.fields.get("line") if plain else i
             yield f"{name}#{number}" if number else name, 0, document.text
 

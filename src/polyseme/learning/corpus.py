@@ -4,7 +4,6 @@ import os
 import random
 import re
 from collections.abc import Callable, Iterable, Iterator
-from dataclasses import replace
 from functools import lru_cache, partial
 from itertools import chain, islice
 from os import PathLike
@@ -78,7 +77,7 @@ def corpus_reader(corpus: Corpus) -> Callable[[], Iterator[str]]:
             parts.append(part)
             continue
         for file in part.files:
-            one = replace(part, files=[file])
+            one = part.only(file)
             parts += [one] if _lasts(file) else [document.text for document in one]
 
     def read() -> Iterator[str]:
