@@ -348,3 +348,20 @@ def test_one_file_of_a_corpus_can_be_all_bad(save):
     with pytest.warns(UserWarning, match="a.jsonl:1"):
         (make,) = read_occurrences(polyseme.read(files, skip_bad=True), vocabulary)
     assert make().context.text == "A bat."
+
+
+@pytest.mark.parametrize(
+    "rows",
+    [
+        "1,text,The bank closed.\n2,image,A bat.\n3,text,Hi\n",
+        "1,voice note,A bat.\n2,Text,The bank closed.\n",
+    ],
+)
+def test_a_cell_that_says_text_is_no_header(save, rows):
+    with pytest.raises(InputError, match=r"a.csv:1: .* \['id', 'type', 'body'\] with --text-field"):
+        texts_of(save("a.csv", f"id,type,body\n{rows}"), skip_bad=True)
+
+
+@pytest.mark.parametrize("text", ["A bat flew.", "苹果很甜"])
+def test_a_title_can_fill_its_row(save, text):
+    assert texts_of(save("a.csv", f"Exported,2024\nid,text\n1,{text}\n")) == [text]

@@ -8,7 +8,7 @@ from itertools import chain, islice, starmap
 from typing import Any
 
 from polyseme.errors import InputError
-from polyseme.formats.delimited import SAMPLE_LINES, read_delimited
+from polyseme.formats.delimited import SAMPLE_LINES, Row, read_delimited
 from polyseme.formats.lines import Lines
 from polyseme.results import Document
 
@@ -17,6 +17,7 @@ Record = tuple[int, Any]
 
 JSON_START = re.compile(r'\s*(\{\s*("|$)|\[\s*\{\s*")')
 _DEEPEST = 100
+_LABEL = re.compile(r"\s*+[\w/-]*+\s*+", re.ASCII)
 _INDENTED = re.compile(r"\s*+(\[\s*+\{?|\{)\s*+")
 
 
@@ -114,15 +115,20 @@ def table_records(lines: Lines, text_field: str) -> Iterator[Record | InputError
         above.append(row)
     else:
         if above:
-            number, cells = max(above, key=lambda row: sum(map(bool, row[1])))
-            raise NoTextColumn(f"{lines.name}:{number}: the column {no_text(cells, text_field)}")
+            raise _no_column(lines, above, text_field)
         return
     header = list(map(field_name, row[1]))
     if header.count(field_name(text_field)) > 1:
         raise lines.error(row[0], f'the column "{text_field}" is there twice; rename one')
     names, column = _names(row[1]), header.index(field_name(text_field))
-    for number, cells in above:  # a title, unless the whole sheet has been sorted
-        if 1 < sum(map(bool, header)) <= sum(map(bool, cells)) and " " in "".join(cells[column:]):
+    full = [(n, cells) for n, cells in above if 1 < _filled(header) <= _filled(cells)]
+    if full:
+        below = list(islice(rows, SAMPLE_LINES))
+        if _holds_labels(below, column):  # "text" was a value, as in a column of message types
+            raise _no_column(lines, full, text_field)
+        rows = chain(below, rows)
+    for number, cells in full:  # a title, unless the whole sheet has been sorted
+        if " " in "".join(cells[column:]):
             yield lines.error(number, "this row is above the header; move it below, or remove it")
     for row in rows:
         if isinstance(row, InputError):
@@ -147,6 +153,21 @@ def table_records(lines: Lines, text_field: str) -> Iterator[Record | InputError
             )
         else:
             yield number, _fields(names, cells)
+
+
+def _filled(cells: list[str]) -> int:
+    return sum(map(bool, cells))
+
+
+def _no_column(lines: Lines, rows: list[Row], text_field: str) -> NoTextColumn:
+    number, cells = max(rows, key=lambda row: _filled(row[1]))
+    return NoTextColumn(f"{lines.name}:{number}: the column {no_text(cells, text_field)}")
+
+
+def _holds_labels(rows: list[Row | InputError], column: int) -> bool:
+    """Whether at least half of a column's cells are single words."""
+    cells = ["".join(row[1][column : column + 1]) for row in rows if isinstance(row, tuple)]
+    return 2 * sum(bool(_LABEL.fullmatch(cell)) for cell in cells) >= len(cells)
 
 
 def _names(header: list[str]) -> list[str]:
