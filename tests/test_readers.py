@@ -365,3 +365,24 @@ def test_a_cell_that_says_text_is_no_header(save, rows):
 @pytest.mark.parametrize("text", ["A bat flew.", "苹果很甜"])
 def test_a_title_can_fill_its_row(save, text):
     assert texts_of(save("a.csv", f"Exported,2024\nid,text\n1,{text}\n")) == [text]
+
+
+@pytest.mark.parametrize("field", ["text", "body"])
+@pytest.mark.parametrize(
+    ("name", "content"),
+    [
+        ("export", "id,{}\n1,A bat.\n"),
+        ("a.txt", "id;{}\n1;A bat.\n"),
+        ("a.txt", "Reviews\t\r\nid\t{}\r\n1\tA bat.\r\n"),
+        ("a.txt", '{{"{}": "A bat."}}\n'),
+    ],
+)
+def test_a_named_field_is_found_whatever_the_suffix(save, name, content, field):
+    assert texts_of(save(name, content.format(field)), text_field=field) == ["A bat."]
+
+
+def test_prose_beside_tables_stays_prose(save):
+    prose = "A bat.\nMind, body, soul.\n"
+    files = [save("a.csv", "id,body\n1,Hi\n"), save("b.txt", prose)]
+    with pytest.warns(UserWarning, match="no column 'body'"):
+        assert texts_of(files, text_field="body") == ["Hi", prose]

@@ -67,7 +67,7 @@ def induce(
     language: LanguageCode = "en",
     encoder: EncoderName = None,
     input_format: InputFormatName = None,
-    text_field: TextField = "text",
+    text_field: TextField = None,
     lines: Lines = False,
     encoding: Encoding = "utf-8",
     skip_bad: SkipBad = False,

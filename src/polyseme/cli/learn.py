@@ -49,7 +49,7 @@ def learn(
     preset: Preset = "default",
     changes: Changes = None,
     input_format: InputFormatName = None,
-    text_field: TextField = "text",
+    text_field: TextField = None,
     lines: Lines = False,
     encoding: Encoding = "utf-8",
     skip_bad: SkipBad = False,

@@ -65,7 +65,7 @@ EncoderName = Annotated[
 ]
 
 # The fields of a `Reading`, in its order. Name the parameters input_format, text_field, lines,
-# encoding and skip_bad, with the defaults None, "text", False, "utf-8" and False.
+# encoding and skip_bad, with the defaults None, None, False, "utf-8" and False.
 InputFormatName = Annotated[
     InputFormat | None,
     typer.Option(
@@ -75,7 +75,10 @@ InputFormatName = Annotated[
     ),
 ]
 TextField = Annotated[
-    str, typer.Option("--text-field", metavar="NAME", help="The field or column with the text.")
+    str | None,
+    typer.Option(
+        "--text-field", metavar="NAME", help="The field or column with the text. Default: text."
+    ),
 ]
 Lines = Annotated[bool, typer.Option("--lines", help="Each line of plain text is a document.")]
 Encoding = Annotated[

@@ -21,6 +21,7 @@ from polyseme.formats.records import (
     JSON_START,
     NoTextColumn,
     as_document,
+    has_header,
     json_objects,
     table_records,
 )
@@ -68,7 +69,7 @@ def read(
     paths: AnyPath | Iterable[AnyPath],
     *,
     format: str | None = None,
-    text_field: str = "text",
+    text_field: str | None = None,
     lines: bool = False,
     encoding: str = "utf-8",
     skip_bad: bool = False,
@@ -150,16 +151,16 @@ def _read_file(path: Path, reading: Reading, count: Progress) -> Found:
 
 def _read(file: BinaryIO, path: Path, reading: Reading, count: Progress) -> Found:
     name, source = ("<stdin>", {}) if path == STDIN else (str(path), {"source": str(path)})
-    kind = reading.format or format_of(path)
-    document = partial(as_document, name, reading.text_field)
+    kind = reading.format_of(path)
+    document = partial(as_document, name, reading.column)
     if kind is InputFormat.PARQUET:
-        return map(document, parquet.parquet_records(file, path, name, reading.text_field, count))
+        return map(document, parquet.parquet_records(file, path, name, reading.column, count))
     lines = Lines(file, name, reading.encoding)
-    match kind or _guess(lines, reading):
+    match kind or _guess(lines, reading, path):
         case InputFormat.JSONL:
             return map(document, json_objects(lines))
         case InputFormat.CSV | InputFormat.TSV:
-            return map(document, table_records(lines, reading.text_field))
+            return map(document, table_records(lines, reading.column))
         case InputFormat.CONLLU:
             return conllu.read_conllu(lines, source)
         case InputFormat.RAGANATO:
@@ -169,7 +170,7 @@ def _read(file: BinaryIO, path: Path, reading: Reading, count: Progress) -> Foun
     return iter([Document(lines.whole(), fields=source)])
 
 
-def _guess(lines: Lines, reading: Reading) -> InputFormat:
+def _guess(lines: Lines, reading: Reading, path: Path) -> InputFormat:
     for line in lines.peek(1):
         if JSON_START.match(line):
             return InputFormat.JSONL
@@ -177,8 +178,13 @@ def _guess(lines: Lines, reading: Reading) -> InputFormat:
             return InputFormat.CONLLU
         if line.startswith("PAR1\x15"):
             raise lines.error(1, "this is Parquet; say so with --input-format parquet")
-        if reading.text_field != _USUAL.text_field:  # plain text has no fields
-            return InputFormat.CSV
+        if reading.text_field:  # plain text has no fields
+            if format_of(path) is None or has_header(lines, reading.text_field):
+                return InputFormat.CSV
+            warnings.warn(
+                f"a .txt or .md file with no column {reading.text_field!r} is read as plain text",
+                stacklevel=1,
+            )
     return InputFormat.TEXT
 
 

@@ -38,7 +38,7 @@ class Reading:
     """How to read files. With no `format`, each file's suffix or first line decides."""
 
     format: InputFormat | None = None
-    text_field: str = "text"
+    text_field: str | None = None
     lines: bool = False
     encoding: str = "utf-8"
     skip_bad: bool = False
@@ -49,6 +49,15 @@ class Reading:
             if self.format not in list(InputFormat):
                 raise InputError(f"the formats are {', '.join(InputFormat)}, not {self.format!r}")
             object.__setattr__(self, "format", InputFormat(self.format))
+
+    @property
+    def column(self) -> str:
+        return "text" if self.text_field is None else self.text_field
+
+    def format_of(self, path: Path) -> InputFormat | None:
+        """None if the content must decide. Spreadsheets save tab-separated tables as `.txt`."""
+        named = format_of(path)
+        return self.format or (None if named is InputFormat.TEXT and self.text_field else named)
 
 
 def format_of(path: Path) -> InputFormat | None:

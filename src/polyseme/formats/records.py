@@ -103,6 +103,13 @@ def is_header(text_field: str, cells: list[str]) -> bool:
     return find_field(cells, text_field) is not None
 
 
+def has_header(lines: Lines, text_field: str) -> bool:
+    """Of a file that may be prose, whose commas part no cells below its first line."""
+    first, *rest = (line[:100_000] for line in lines.peek(SAMPLE_LINES))
+    rows = [re.split("[\t;,]", first), *(line.split("\t") for line in rest if "\t" in line)]
+    return any(is_header(text_field, [cell.strip('"\r\n') for cell in row]) for row in rows)
+
+
 def table_records(lines: Lines, text_field: str) -> Iterator[Record | InputError]:
     """The rows below the header, which is the first row that names `text_field`."""
     rows = read_delimited(lines, partial(is_header, text_field))

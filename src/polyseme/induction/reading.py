@@ -64,11 +64,12 @@ def _texts(corpus: Corpus) -> Iterator[tuple[str, int, str]]:
 
 def _file_texts(file: Path, part: Documents) -> Iterator[tuple[str, int, str]]:
     name, reading = "<stdin>" if file == STDIN else printable(str(file)), part.reading
-    plain = (reading.format or format_of(file)) is InputFormat.TEXT
-    if plain and not reading.lines and not reading.skip_bad:
+    if reading.format_of(file) is InputFormat.TEXT and not reading.lines and not reading.skip_bad:
         yield from _blocks(file, name, reading.encoding)
     else:
+        may_be_plain = (reading.format or format_of(file)) is InputFormat.TEXT
         for i, document in enumerate(part.only(file), 1):
+            plain = may_be_plain and document.text_field not in document.fields
             number = document.fields.get("line") if plain else i
             yield f"{name}#{number}" if number else name, 0, document.text
 
