@@ -117,3 +117,13 @@ def test_senses(run):
     assert "take_place%2:30:00::  00339934-v" in run("senses", "took", "place").out
     unknown = run("senses", "zqxv")
     assert (unknown.code, unknown.err) == (1, "polyseme: error: no senses for 'zqxv'\n")
+
+
+@pytest.mark.skipif(sys.platform == "win32", reason="Windows does not replace an open file")
+@pytest.mark.parametrize("command", [["tag", "-o"], ["induce", "bat", "-", "-o", "m", "--report"]])
+def test_a_file_on_standard_input_is_spared(tmp_path, command):
+    (path := tmp_path / "a.txt").write_text("A piano.")
+    with path.open() as stdin:
+        arguments = [sys.executable, "-m", "polyseme", *command, "a.txt"]
+        done = subprocess.run(arguments, stdin=stdin, capture_output=True, cwd=tmp_path)
+    assert b"also an input" in done.stderr and path.read_text() == "A piano."

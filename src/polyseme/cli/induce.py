@@ -18,9 +18,8 @@ from polyseme.cli.options import (
     TextField,
     open_documents,
 )
-from polyseme.cli.output import Format
+from polyseme.cli.output import Format, spare_inputs
 from polyseme.errors import InputError
-from polyseme.files import check_output
 from polyseme.formats.documents import Reading, find_files
 from polyseme.formats.examples import read_examples
 from polyseme.formats.export import check_format
@@ -79,7 +78,7 @@ def induce(
     check_destination(output)
     _check_files([file for file in (report, export, assign) if file], output)
     for file in filter(None, (report, export, assign)):
-        check_output(file, [*files, *filter(None, [labels])])
+        spare_inputs(file, [*files, *filter(None, [labels])])
     for file in filter(None, (export, assign)):
         check_format(file)
     if assign and not all(map(Path.is_file, files)):

@@ -10,11 +10,17 @@ from pathlib import Path
 from typing import BinaryIO, TextIO, cast
 
 from polyseme.files import check_output, replacing
+from polyseme.formats.lines import STDIN
 
 
 class Format(StrEnum):
     TABLE = "table"
     JSONL = "jsonl"
+
+
+def spare_inputs(output: Path, inputs: Iterable[Path]) -> None:
+    """Standard input may be a file too."""
+    check_output(output, (Path("/dev/stdin") if file == STDIN else file for file in inputs))
 
 
 @contextmanager
@@ -23,7 +29,7 @@ def open_binary(path: Path | None = None, inputs: Iterable[Path] = ()) -> Iterat
     if path == Path("-"):
         path = None
     if path:
-        check_output(path, inputs)
+        spare_inputs(path, inputs)
     with replacing(path) if path else nullcontext(sys.stdout.buffer) as file:
         try:
             if path and path.suffix.lower() == ".gz":
