@@ -204,3 +204,10 @@ def test_the_page_shows_text_as_text():
     assert page(attack).tags == page("harmless").tags
     assert page(attack).text.count(attack) == 3
     assert not re.search(rb"<script|<link|url\(|src=", written("html", []))
+
+
+def test_offsets_count_the_text_that_is_written():
+    fields = {"text": "Title", "body": "A bat"}
+    results = [(Document("A bat", None, fields, "body"), [word("A bat", 2, 5)])]
+    record = json.loads(written("jsonl", results))
+    assert (record["text"], record["input_text"], record["body"]) == ("A bat", "Title", "A bat")

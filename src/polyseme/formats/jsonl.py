@@ -15,7 +15,9 @@ def jsonl_pieces(results: Results, first: int) -> Iterator[str]:
     """In small pieces, so that a long document is never copied whole."""
     for document, words in results:
         fields = dict(document.fields)
-        fields.setdefault("text", document.text)
+        if fields.get("text", document.text) != document.text:
+            fields[free_name("text", fields)] = fields["text"]
+        fields["text"] = document.text
         if "words" in fields and not is_result(theirs := fields.pop("words")):
             fields[free_name("words", fields)] = theirs
         if len(document.text) <= PIECE:
