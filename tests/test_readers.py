@@ -20,7 +20,7 @@ from polyseme.induction.reading import read_occurrences
 from polyseme.inventory.tables import Strings
 from polyseme.inventory.vocabulary import TaughtWord, Vocabulary
 from polyseme.language import open_language
-from polyseme.learning.corpus import corpus_reader
+from polyseme.learning.corpus import context, corpus_reader
 
 
 @pytest.fixture(scope="module")
@@ -386,3 +386,11 @@ def test_prose_beside_tables_stays_prose(save):
     files = [save("a.csv", "id,body\n1,Hi\n"), save("b.txt", prose)]
     with pytest.warns(UserWarning, match="no column 'body'"):
         assert texts_of(files, text_field="body") == ["Hi", prose]
+
+
+@pytest.mark.parametrize("end", ["\n", "\r\n", "\r", "\r\r\n"])
+@pytest.mark.parametrize("before", ["One. \n", "Title\n \n"])
+def test_a_context_ends_alike_with_any_line_end(before, end):
+    text = f"{before}A bat\nflew.\nTwo.".replace("\n", end)
+    start = text.index("bat")
+    assert context(text, start, start + 3) == (f"A bat{end}flew.", 2, 5)

@@ -26,8 +26,9 @@ _USES_IN_ALL = 50_000
 _LONGEST_TERM = 120
 _PARTS_GLANCED_AT = 100
 _CHUNK = re.compile(r"[^\s。]+")
+_LINE_END = r"(?>\r{0,2}\n|\r)"
 # A line that ends a sentence is often a record of its own, whose neighbours are no context for it.
-BREAK = re.compile(r"(?<=[.!?。！？\"”'])[^\S\n]*+\n|\n[^\S\n]*+\n")
+BREAK = re.compile(rf"(?:(?<=[.!?。！？\"”'])|{_LINE_END})[^\S\r\n]*+{_LINE_END}")
 
 
 class Reservoir(Generic[T]):
