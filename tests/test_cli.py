@@ -127,3 +127,11 @@ def test_a_file_on_standard_input_is_spared(tmp_path, command):
         arguments = [sys.executable, "-m", "polyseme", *command, "a.txt"]
         done = subprocess.run(arguments, stdin=stdin, capture_output=True, cwd=tmp_path)
     assert b"also an input" in done.stderr and path.read_text() == "A piano."
+
+
+@pytest.mark.parametrize(
+    ("name", "cure"), [("a.csv", ".tsv"), ("A.XLSX", ".tsv"), ("a.jsonl.gz/", "one file")]
+)
+def test_an_output_is_never_unlike_its_name(run, tmp_path, name, cure):
+    result = run("tag", "--text", "A piano.", "-o", name)
+    assert result.code == 1 and cure in result.err and not list(tmp_path.iterdir())

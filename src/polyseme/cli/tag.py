@@ -109,6 +109,8 @@ def tag(
     if to_terminal and format is OutputFormat.PARQUET:
         raise InputError("Parquet is not for a terminal; name a file with -o")
     if folder:
+        if folder.suffix.lower() == ".gz":
+            raise InputError(f"{folder}: parts are not gzipped; name one file, or write Parquet")
         check_inputs(folder, paths or [], files)
 
     _warn_of_language_once()

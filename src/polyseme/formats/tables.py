@@ -11,8 +11,7 @@ from polyseme.formats.lines import Lines, open_bytes
 
 MAX_BYTES = 256 * 2**20
 WORKBOOKS = (".xlsx", ".xlsm")
-
-_OTHER_WORKBOOKS = (".xls", ".xlsb", ".ods", ".numbers")
+OTHER_WORKBOOKS = (".xls", ".xlsb", ".ods", ".numbers")
 
 
 def read_rows(
@@ -22,7 +21,7 @@ def read_rows(
 
     Of a workbook, `is_header` picks the sheet. Otherwise it is the first with content.
     """
-    if path.suffix.lower() in _OTHER_WORKBOOKS:
+    if path.suffix.lower() in OTHER_WORKBOOKS:
         raise InputError(f"{path}: save this workbook as .xlsx or as UTF-8 CSV")
     if path.suffix.lower() in WORKBOOKS:
         yield from _from_workbook(path, is_header)

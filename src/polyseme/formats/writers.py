@@ -11,12 +11,14 @@ from itertools import chain
 from pathlib import Path
 from typing import BinaryIO, NamedTuple
 
+from polyseme.errors import InputError
 from polyseme.formats.conllu_writer import conllu_pieces
 from polyseme.formats.jsonl import jsonl_pieces
 from polyseme.formats.key import key_pieces
 from polyseme.formats.page import page_pieces, write_page
 from polyseme.formats.parquet import write_parquet
 from polyseme.formats.table import table_pieces
+from polyseme.formats.tables import OTHER_WORKBOOKS, WORKBOOKS
 from polyseme.formats.word_rows import row_pieces, write_tsv
 from polyseme.results import Results
 
@@ -71,6 +73,8 @@ _WRITERS = {
 def format_for(path: Path) -> OutputFormat | None:
     """The format that a file's name asks for, if any, before a final `.gz`."""
     name = path.name.lower().removesuffix(".gz")
+    if name.endswith((".csv", *WORKBOOKS, *OTHER_WORKBOOKS)):
+        raise InputError(f"{path}: for a spreadsheet, name a .tsv file; otherwise give --format")
     return next((format for suffix, format in _SUFFIXES.items() if name.endswith(suffix)), None)
 
 
