@@ -394,3 +394,16 @@ def test_a_context_ends_alike_with_any_line_end(before, end):
     text = f"{before}A bat\nflew.\nTwo.".replace("\n", end)
     start = text.index("bat")
     assert context(text, start, start + 3) == (f"A bat{end}flew.", 2, 5)
+
+
+@pytest.mark.parametrize(
+    ("name", "cure"), [("a.XLSX", "CSV"), ("a.docx", "plain text"), ("a.tar.gz", "unpack")]
+)
+def test_other_kinds_of_file_are_named_as_such(save, name, cure):
+    with pytest.raises(InputError, match=cure):
+        texts_of(save(name, b"PK\0\nstray line\n"), lines=True, skip_bad=True)
+
+
+def test_only_tag_suggests_its_text_option(run):
+    assert "use --text" in run("tag", "A bat flew. " * 40).err
+    assert run("induce", "bat", "docs", "-o", "m").err.endswith("docs: no such file or folder\n")

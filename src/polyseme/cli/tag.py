@@ -97,6 +97,9 @@ def tag(
         raise InputError("a cluster's workers use their CPUs; leave out --device or --scheduler")
     if output == "":
         raise InputError("-o needs the name of a file or folder")
+    for named in paths or ():
+        if named != STDIN and not os.path.exists(named):  # noqa: PTH110 - it may be too long
+            raise InputError(f"{named}: no such file or folder (for a sentence, use --text)")
     reading = Reading(input_format, text_field, lines, encoding, skip_bad)
     files = [] if text else find_files(paths or [STDIN], reading)
     path = None if output in (None, "-") else Path(str(output))

@@ -25,6 +25,7 @@ from polyseme.formats.records import (
     json_objects,
     table_records,
 )
+from polyseme.formats.tables import OTHER_WORKBOOKS, WORKBOOKS
 from polyseme.results import Document
 
 AnyPath = str | os.PathLike[str]
@@ -33,6 +34,11 @@ Progress = Callable[[int], None]
 Found = Iterator[Document | InputError]
 
 _USUAL = Reading()
+_CURES = {
+    **dict.fromkeys((*WORKBOOKS, *OTHER_WORKBOOKS), "save it as UTF-8 CSV"),
+    **dict.fromkeys((".doc", ".docx", ".odt", ".pdf"), "save it as plain text"),
+    **dict.fromkeys((".zip", ".tar", ".tgz", ".bz2", ".xz", ".zst", ".7z"), "unpack it first"),
+}
 
 
 @dataclass(frozen=True)
@@ -91,9 +97,11 @@ def find_files(paths: Iterable[Path], reading: Reading = _USUAL) -> list[Path]:
     files = []
     for path in paths:
         if path != STDIN and not path.exists():
-            raise InputError(f"{path}: no such file or folder (for a sentence, use --text)")
+            raise InputError(f"{path}: no such file or folder")
         if path != STDIN and path.is_dir():
             files += files_below(path, reading, partial(_has_text, reading))
+        elif not reading.format and (cure := _cure(path)):
+            raise InputError(f"{path}: this kind of file is not read; {cure}")
         else:
             files.append(path)
     return files
@@ -122,6 +130,10 @@ def read_documents(
                 raise found
             elif skipped:
                 skipped(found)
+
+
+def _cure(path: Path) -> str | None:
+    return _CURES.get(Path(path.name.lower().removesuffix(".gz")).suffix)
 
 
 def _warn(error: InputError) -> None:
