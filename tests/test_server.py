@@ -222,3 +222,9 @@ def test_a_port_in_use(run):
         result = run("serve", "--port", taken.getsockname()[1])
     assert result.code == 1
     assert "is in use; choose another with --port" in result.err
+
+
+def test_a_target_can_have_an_id_as_in_a_file(url):
+    plain = ask(url, "/tag", {"text": RIVER, "targets": [BANK]})
+    assert ask(url, "/tag", {"text": RIVER, "targets": [BANK | {"id": "t0"}]}) == plain
+    assert "bank%1:17:01::" in str(plain)

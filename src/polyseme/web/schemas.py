@@ -30,6 +30,7 @@ class TargetRequest(_Strict):
     end: int
     lemma: Name | None = None
     pos: PartOfSpeech | None = None
+    id: Name | int | None = Field(None, description="Your own. Words come in the targets' order.")
 
 
 Targets = Annotated[list[TargetRequest], Field(max_length=MAX_TARGETS, fail_fast=True)]
