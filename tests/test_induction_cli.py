@@ -47,3 +47,11 @@ def test_a_refusal_writes_nothing(run, tmp_path, arguments, message):
     result = run("induce", *arguments, "-o", "m")
     assert result.code == 1 and message in result.err
     assert sorted(path.name for path in tmp_path.iterdir()) == ["a.txt", "b.csv"]
+
+
+def test_labels_in_another_encoding(run, tmp_path):
+    labels = "word;sense;text\ncrane;échassier;Cranes nest in the marsh.\n"
+    (tmp_path / "labels.csv").write_text(labels, "cp1252")
+    assert run("induce", "crane", CORPUS, "--senses", 2, "-o", "m").code == 0
+    result = run("clusters", "label", "m", "labels.csv", "--encoding", "cp1252")
+    assert "with the senses crane_1, échassier" in result.err

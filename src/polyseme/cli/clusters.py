@@ -6,9 +6,11 @@ from typing import Annotated
 import typer
 
 import polyseme
+from polyseme.cli.options import Encoding
 from polyseme.cli.output import Format, open_output
 from polyseme.errors import InputError
 from polyseme.files import check_output
+from polyseme.formats.examples import read_examples
 from polyseme.formats.jsonl import dumps, sense_record
 from polyseme.formats.table import printable, write_rows
 from polyseme.induction.clusters import wordnet_note
@@ -49,9 +51,9 @@ def merge(
 
 
 @app.command()
-def label(model: Folder, examples: Path, output: Copy = None) -> None:
+def label(model: Folder, examples: Path, output: Copy = None, encoding: Encoding = "utf-8") -> None:
     """Name the senses from an examples file."""
-    _save(_open(model, output).label(examples), output or model)
+    _save(_open(model, output).label(read_examples(examples, encoding)), output or model)
 
 
 @app.command()
