@@ -407,3 +407,16 @@ def test_other_kinds_of_file_are_named_as_such(save, name, cure):
 def test_only_tag_suggests_its_text_option(run):
     assert "use --text" in run("tag", "A bat flew. " * 40).err
     assert run("induce", "bat", "docs", "-o", "m").err.endswith("docs: no such file or folder\n")
+
+
+def test_a_table_or_one_long_text_is_no_corpus():
+    pandas = pytest.importorskip("pandas")
+    table = {"text": ["A bat."]}
+    for corpus, cure in (
+        (table, "column"),
+        (pandas.DataFrame(table), "column"),
+        ("苹果" * 500, "list"),
+    ):
+        with pytest.raises(InputError, match=cure):
+            corpus_reader(corpus)
+    assert list(corpus_reader(pandas.DataFrame(table)["text"])()) == ["A bat."]

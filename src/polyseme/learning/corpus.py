@@ -3,7 +3,7 @@
 import os
 import random
 import re
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator, Mapping
 from functools import lru_cache, partial
 from itertools import chain, islice
 from os import PathLike
@@ -53,8 +53,10 @@ def corpus_parts(corpus: Corpus) -> Iterator[str | Documents]:
     if isinstance(corpus, Documents):
         corpus = [corpus]
     # Unlike pathlib, os.path takes any text without raising.
-    if isinstance(corpus, str) and not os.path.exists(corpus) and " " in corpus:  # noqa: PTH110
-        raise InputError(f"{corpus!r:.60} is no file or folder; put texts in a list")
+    if isinstance(corpus, str) and not os.path.exists(corpus):  # noqa: PTH110
+        raise InputError(f"{corpus!r:.200}: no such file or folder; put texts in a list")
+    if isinstance(corpus, Mapping) or hasattr(corpus, "columns"):  # a loop would give their names
+        raise InputError('a corpus holds texts; of a table give one column, as in table["text"]')
     given = iter([Path(corpus)] if isinstance(corpus, str | PathLike) else corpus)
     head = list(islice(given, _PARTS_GLANCED_AT))
     if head and all(isinstance(part, str) and os.path.exists(part) for part in head):  # noqa: PTH110
