@@ -135,3 +135,14 @@ def test_a_file_on_standard_input_is_spared(tmp_path, command):
 def test_an_output_is_never_unlike_its_name(run, tmp_path, name, cure):
     result = run("tag", "--text", "A piano.", "-o", name)
     assert result.code == 1 and cure in result.err and not list(tmp_path.iterdir())
+
+
+@pytest.mark.skipif(sys.platform == "win32", reason="Windows gives a process no notice")
+def test_a_terminated_run_leaves_no_file(tmp_path):
+    command = [sys.executable, "-m", "polyseme", "tag", "-o", "a.jsonl"]
+    with subprocess.Popen(command, stdin=subprocess.PIPE, cwd=tmp_path) as process:
+        process.stdin.write(b" " * 2**20)  # more than a pipe holds, so the run has begun
+        assert list(tmp_path.iterdir())
+        process.terminate()
+        assert process.wait() == 143
+    assert not list(tmp_path.iterdir())

@@ -1,6 +1,7 @@
 """The `polyseme` command: a module for each subcommand, and one place that reports errors."""
 
 import gc
+import signal
 import sys
 import warnings
 from typing import Annotated
@@ -57,6 +58,8 @@ def _options(
 def main() -> None:
     gc.set_threshold(100_000)  # tagging makes no cycles, and fills caches that are slow to scan
     warnings.formatwarning = lambda message, *_: f"polyseme: warning: {message}\n"
+    # Unwinding removes a half-written output.
+    signal.signal(signal.SIGTERM, lambda number, _: sys.exit(128 + number))
     try:
         app(prog_name="polyseme")
     except PolysemeError as error:
