@@ -12,6 +12,7 @@ from typing import Generic, TypeVar
 
 from polyseme.errors import InputError
 from polyseme.formats.documents import STDIN, Documents, find_files
+from polyseme.formats.table import printable
 from polyseme.inventory.vocabulary import Vocabulary
 from polyseme.learning.lessons import Snippet, snippet
 from polyseme.results import Document
@@ -54,7 +55,7 @@ def corpus_parts(corpus: Corpus) -> Iterator[str | Documents]:
         corpus = [corpus]
     # Unlike pathlib, os.path takes any text without raising.
     if isinstance(corpus, str) and not os.path.exists(corpus):  # noqa: PTH110
-        raise InputError(f"{corpus!r:.200}: no such file or folder; put texts in a list")
+        raise InputError(f"{printable(corpus[:200])}: no such file or folder; put texts in a list")
     if isinstance(corpus, Mapping) or hasattr(corpus, "columns"):  # a loop would give their names
         raise InputError('a corpus holds texts; of a table give one column, as in table["text"]')
     given = iter([Path(corpus)] if isinstance(corpus, str | PathLike) else corpus)
