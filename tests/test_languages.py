@@ -109,6 +109,8 @@ def test_tokens_keep_their_offsets(code, text):
     [
         "El banco está cerrado.",
         "Das Kind hat den Ball.",
+        "Das Kind hat den Ball in den Garten geworfen.",
+        "Die Aussprache ist geschlossen.",
         "Je vais à la banque pour un pain.",
         "Il cane è sul tavolo",
         "我去银行取钱 bank。",

@@ -1,5 +1,6 @@
 """Runs a Hugging Face encoder in place of the embedded one."""
 
+from pathlib import Path
 from threading import Lock
 
 import numpy as np
@@ -14,6 +15,8 @@ _LAYERS = 4  # the mean of the last few holds a word's meaning better than the l
 
 class HubEncoder(Reader):
     def __init__(self, name: str) -> None:
+        if name.startswith(("/", ".", "~")) and not Path(name).is_dir():
+            raise ModelError(f"{name}: no such encoder folder")
         self._torch = require("torch", "encoder")
         transformers = require("transformers", "encoder")
         transformers.logging.set_verbosity_error()

@@ -60,9 +60,11 @@ class Recogniser:
         if _ONLY_ENGLISH not in weights:
             # "Das Kind hat den Ball" has English words, but the grammar of one other language.
             forms = {word.lower() for word in words if word.isalpha() and word not in ascii_letters}
-            most = max(len((forms & own) - _GRAMMAR) for own in _stop_words())
-            if most >= max(3, 0.4 * len(forms)):
-                return min(sum(weights), _PLAINLY_FOREIGN)
+            unknown = {w.lower() for w, weight in zip(words, weights, strict=True) if weight < 0}
+            for own in _stop_words():
+                telling, fitting = len((forms & own) - _GRAMMAR), len(forms & (own | unknown))
+                if telling > 1 and fitting >= (0.6 if telling > 2 else 0.75) * len(forms) > 2:
+                    return min(sum(weights), _PLAINLY_FOREIGN)
         return sum(weights)
 
     def _weigh(self, word: str) -> float:

@@ -150,7 +150,7 @@ def _break_strength(text: str, tokens: list[Token], position: int) -> int:
     return (
         3 * (before.form in _PAUSES)
         + 2 * (token.form in _CONJUNCTIONS)
-        + 2 * ("\n" in text[before.end : token.start])
+        + 2 * any(end in text[before.end : token.start] for end in "\r\n")
         + (token.form in ("the", "that", "which", "who"))
     )
 
