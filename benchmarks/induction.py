@@ -39,7 +39,7 @@ def read(task: str, data: Path, corpora: Path) -> Sample:
         "semeval2010": lambda: samples.semeval2010(data),
         "masc": lambda: {
             word: examples
-            for word, examples in capped(samples.masc(data), range(60, 151)).items()
+            for word, examples in capped(samples.masc(data / "masc_noad"), range(60, 151)).items()
             if len({example.sense for example in examples}) > 1
         },
         "coarse-train": lambda: capped(samples.coarse(data, "train"), range(10, 251)),

@@ -59,10 +59,10 @@ def _span(example: Example, language: Language) -> tuple[int, int]:
         return max(tokens, key=lambda t: SequenceMatcher(None, t.form, example.word).ratio())[:2]
 
 
-def masc(data: Path) -> Sample:
+def masc(folder: Path) -> Sample:
     """Nouns and verbs in context, with NOAD senses, under keys such as `bank.n`."""
     sample: Sample = {}
-    for text, items, _ in read_masc(data / "masc_noad"):
+    for text, items, _ in read_masc(folder):
         for start, end, word, _ in items:
             if word.get("pos") in ("NOUN", "VERB"):
                 example = Example(word["lemma"], word["sense"], *context(text, start, end))

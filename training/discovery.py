@@ -1,6 +1,6 @@
 """Fits how `induce` weighs the signs that two clusters are different senses.
 
-Run `python -m training.discovery DATA`. Each kind of space gets a logistic regression on the pairs
+Run `python -m training.discovery MASC`. Each kind of space gets a logistic regression on the pairs
 that come up for merging in MASC's words, and in made-up words that borrow their uses.
 """
 
@@ -125,8 +125,8 @@ def fit(design: Design, groups: list[Group]) -> dict[str, float]:
     return {name: round(float(weight), 2) for name, weight in weights.items()}
 
 
-def build_discovery(data: Path, out: Path = WEIGHTS) -> None:
-    groups = practice(samples.masc(data))
+def build_discovery(masc: Path, out: Path = WEIGHTS) -> None:
+    groups = practice(samples.masc(masc))
     fitted = {kind: fit(design, groups[kind]) for kind, design in DESIGNS.items()}
     out.write_text(json.dumps(fitted, indent=2) + "\n")
 

@@ -89,7 +89,7 @@ class Export:
     corpora: str | None = None
     """For `--install`: rebuilds the default network and semantic space from NLTK's corpora."""
     masc: str | None = None
-    """For `--install`: refits the vote on users' senses."""
+    """For `--install`: refits the vote on users' senses, and how `induce` counts senses."""
 
 
 @dataclass(frozen=True)

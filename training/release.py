@@ -12,6 +12,7 @@ from polyseme.encoder import GRAPHS, WordPieces
 from polyseme.sense_vectors import SenseVectors
 from polyseme.store import write_folder
 from polyseme.text.passages import passages
+from training.discovery import build_discovery
 from training.network import build_network
 from training.recipe import Recipe
 from training.semantic_space import build_semantic_space
@@ -37,7 +38,7 @@ def assemble(recipe: Recipe, work: Path) -> None:
 
 
 def install(recipe: Recipe, work: Path) -> None:
-    """Also rebuilds what `learn` takes from the package."""
+    """Also rebuilds what `learn` and `induce` take from the package."""
     for stage in "heads", "calibrate":
         shutil.copytree(work / stage, EMBEDDED, ignore=_OF_THE_STAGE, dirs_exist_ok=True)
     _write_reference(work / "distil/student.safetensors")
@@ -46,6 +47,7 @@ def install(recipe: Recipe, work: Path) -> None:
         build_semantic_space(Path(corpora), EMBEDDED / "semantic_space")
     if recipe.export.masc:
         build_vote(Path(recipe.export.masc))
+        build_discovery(Path(recipe.export.masc))
 
 
 @torch.no_grad()

@@ -5,12 +5,11 @@
 
 import json
 import random
-import tarfile
+from bisect import bisect_left, bisect_right
 from collections import Counter, defaultdict
 from collections.abc import Iterator
 from pathlib import Path
 from typing import NamedTuple
-from xml.etree import ElementTree
 
 import numpy as np
 import torch
@@ -27,12 +26,14 @@ from polyseme.learning.lessons import Lesson, make_lessons
 from polyseme.learning.weighting import FITTED_NEW_SENSES, doubt_evidence, evidence
 from polyseme.methods.learner import UNLABELLED, Learner, Sources
 from polyseme.model import open_encoder_method
+from polyseme.text.passages import sentences
+from polyseme.text.tokens import tokenize
 from polyseme.uses import Use, use_at
+from training.masc import read_masc
 
 _USES = 150
 _SHOTS = (1, 1, 2, 3, 6, 12, None)  # None: two thirds of the uses, in their natural proportions
 _DISTINCT = 0.66  # users teach senses that are clearly apart: the most cosine between two
-_GAPS = {"NO_BREAK": "", "SPACE_BREAK": " "}
 
 
 class Task(NamedTuple):
@@ -45,25 +46,19 @@ class Task(NamedTuple):
     """UNLABELLED for a sense that was not taught."""
 
 
-def read_masc(folder: Path) -> dict[str, list[Example]]:
-    """Each tagged noun in its sentence, with its WordNet keys as the sense."""
-    keys = dict(line.split() for line in (folder / "manual_map.txt").read_text().splitlines())
+def tagged_nouns(masc: Path) -> dict[str, list[Example]]:
+    """Each in its sentence, with its WordNet keys as the sense."""
     found = defaultdict(list)
-    with tarfile.open(folder / "masc.tar.gz") as archive:
-        for member in filter(lambda member: member.name.endswith(".xml"), archive):
-            text, tagged = "", []
-            words = [
-                word.attrib for word in ElementTree.parse(archive.extractfile(member)).iter("word")
-            ]
-            for word in [*words, {"break_level": "END", "text": ""}]:
-                if word["break_level"] not in _GAPS:
-                    for lemma, sense, start, end in tagged:
-                        found[lemma].append(Example(lemma, sense, text, start, end))
-                    text, tagged = "", []
-                start = len(text := text + _GAPS.get(word["break_level"], ""))
-                text += word["text"]
-                if word.get("pos") == "NOUN" and word.get("sense") in keys:
-                    tagged.append((word["lemma"], keys[word["sense"]], start, len(text)))
+    for text, items, _ in read_masc(masc):
+        starts = [sentence[0].start for sentence in sentences(text, tokenize(text))] + [len(text)]
+        for start, end, word, gold in items:
+            if gold and word.get("pos") == "NOUN":
+                low, high = (
+                    starts[bisect_right(starts, start) - 1],
+                    starts[bisect_left(starts, end)],
+                )
+                sense, span = ",".join(sorted(gold)), (start - low, end - low)
+                found[word["lemma"]].append(Example(word["lemma"], sense, text[low:high], *span))
     return found
 
 
@@ -229,7 +224,7 @@ def build_vote(masc: Path, out: Path = EMBEDDED / "learned_vote.json") -> None:
     language = English(wordnet := open_wordnet())
     kinds = map(learner_class, METHODS)
     learners = [kind.create(kind.presets["default"], language, Sources()) for kind in kinds]
-    words = practice_words(read_masc(masc), wordnet)
+    words = practice_words(tagged_nouns(masc), wordnet)
     everything = [
         task for word in words for task in tasks(word, learners, language) if len(task.labels)
     ]

@@ -17,7 +17,7 @@ from polyseme.store import read_folder
 from polyseme.tagger import Tagger
 from polyseme.tuned import TunedTagger
 
-__version__ = "0.1.0"
+__version__ = "0.2.0"
 __all__ = [
     "Alternative",
     "Ballot",
