@@ -163,7 +163,7 @@ def test_conllu_examples(tmp_path):
     (example,) = read_examples(path)
     assert example[:5] == ("banco", "seat", "del bancos.", 4, 10)
     path.write_text("1 del\n")
-    with pytest.raises(InputError, match="a.conllu:1: a CoNLL-U row"):
+    with pytest.raises(InputError, match=r"a\.conllu:1: a CoNLL-U row"):
         read_examples(path)
 
 

@@ -70,7 +70,7 @@ class Distil:
 class Heads:
     relations: float = 0.0
     """How far to move each sense's vector toward those of its WordNet relations."""
-    uses: float = 0.6
+    uses: float = 0.3
     """How far to move it toward the mean of its tagged uses, for choosing among a word's senses."""
     semcor: str | None = None
     """What the spotter learns from. Without it, the embedded spotter serves."""
