@@ -54,7 +54,7 @@ def distil(recipe: Recipe, work: Path) -> None:
     student.senses = lesson.senses().detach()
     student.cpu()
     student.save(out / "student.safetensors")
-    export_encoder(student, out / "encoder")
+    export_encoder(student, out / "encoder", dither=settings.start == "embedded")
 
 
 class _Lesson(nn.Module):

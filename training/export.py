@@ -16,10 +16,13 @@ from training.student import HEAD_SIZE, NORM_EPSILON, Student
 _WEIGHT_RANGE = 63
 
 
-def quantize(matrix: np.ndarray, top: int) -> tuple[np.ndarray, np.ndarray]:
+def quantize(matrix: np.ndarray, top: int, dither: bool = False) -> tuple[np.ndarray, np.ndarray]:
     """Rows of integers within ±`top`, and each row's scale."""
     scale = np.abs(matrix).max(axis=1).clip(1e-12) / top
-    return np.round(matrix / scale[:, None]).astype(np.int8), scale.astype(np.float32)
+    steps = matrix / scale[:, None]
+    if dither:
+        steps = (steps + np.random.default_rng(0).uniform(-0.5, 0.5, steps.shape)).clip(-top, top)
+    return np.round(steps).astype(np.int8), scale.astype(np.float32)
 
 
 def export_senses(senses: np.ndarray, leanings: np.ndarray, out: Path) -> None:
@@ -31,12 +34,16 @@ def export_senses(senses: np.ndarray, leanings: np.ndarray, out: Path) -> None:
         np.save(out / f"{name}.npy", array)
 
 
-def export_encoder(student: Student, out: Path) -> None:
-    """One graph for the CPU, and one that computes in floats from the same file's weights."""
+def export_encoder(student: Student, out: Path, dither: bool = False) -> None:
+    """One graph for the CPU, and one that computes in floats from the same file's weights.
+
+    `dither` is for weights that began as these integers. Training moves most of them by less than
+    half a step, which rounding to the nearest would undo, and rounding at random keeps on average.
+    """
     out.mkdir(exist_ok=True)
     shutil.copyfile(EMBEDDED / "encoder/tokenizer.json", out / "tokenizer.json")
-    _Integers(student).save(out / GRAPHS["cpu"])
-    _Floats(student).save(out / GRAPHS["cuda"], weights_in=out / GRAPHS["cpu"])
+    _Integers(student, dither).save(out / GRAPHS["cpu"])
+    _Floats(student, dither).save(out / GRAPHS["cuda"], weights_in=out / GRAPHS["cpu"])
 
 
 class _Integers:
@@ -45,12 +52,12 @@ class _Integers:
     Constants have the student's names, so that `training.start` can read them back.
     """
 
-    def __init__(self, student: Student) -> None:
+    def __init__(self, student: Student, dither: bool) -> None:
         self._weights = {name: value.numpy() for name, value in student.state_dict().items()}
-        self.graph = Graph()
+        self.graph, self._dither = Graph(), dither
         op, stored = self.graph.op, self.stored
         ids, capitals = (self.graph.input(n, np.int64, [1, "pieces"]) for n in ("ids", "capitals"))
-        integers, scale = quantize(self._weights["words.weight"], 127)
+        integers, scale = quantize(self._weights["words.weight"], 127, dither)
         x = op("Cast", op("Gather", self.graph.constant(integers, "words.weight"), ids), to=1)
         x = op(
             "Mul", x, op("Gather", self.graph.constant(scale[:, None], "words.weight.scale"), ids)
@@ -79,7 +86,7 @@ class _Integers:
         return self.graph.constant(self._weights[name], name)
 
     def packed(self, name: str) -> tuple[str, str, np.ndarray]:
-        integers, scale = quantize(self._weights[f"{name}.weight"], _WEIGHT_RANGE)
+        integers, scale = quantize(self._weights[f"{name}.weight"], _WEIGHT_RANGE, self._dither)
         matrix = self.graph.constant(integers.T, f"{name}.weight")
         return (
             matrix,
