@@ -177,8 +177,9 @@ def test_fine_tuning_teaches_a_sense_and_keeps_the_others(database, tmp_path, ta
     """)
     train(tmp_path / "recipe.toml", tmp_path / "work")
     texts = "--text", "Inspect the bank weekly.", "--text", "They swam to the bank of the river."
+    texts += "--text", "Pay the bank its money."
     records = run("tag", "--model", "work/export/model", "--format", "jsonl", *texts).records
-    assert [record["words"][1]["sense"] for record in records] == [row, RIVER]
+    assert [record["words"][1]["sense"] for record in records] == [row, RIVER, MONEY]
 
 
 def test_the_embedded_encoder_reads_back_into_pytorch(tmp_path):

@@ -42,13 +42,15 @@ def prepare(recipe: Recipe, work: Path) -> None:
     shutil.copyfile(source / "LICENSE", out / "wordnet/LICENSE")
     wordnet, synsets = WordNet(out / "wordnet"), list(read_synsets(source))
     builder = _Builder(wordnet, Screen(map(Path, settings.tests)))
+    for path in settings.tagged:
+        for text in read_tagged(Path(path), wordnet):
+            builder.add_tagged(text)
+    # With no examples of a word's other senses, a tagged one would take over all its uses.
     for text in chain(
-        *(read_tagged(Path(path), wordnet) for path in settings.tagged),
-        examples(synsets, wordnet, settings.examples, draw),
+        examples(synsets, wordnet, settings.examples, draw, set(builder.rivals)),
         tagged_glosses(Path(settings.tagged_glosses)) if settings.tagged_glosses else (),
     ):
-        for passage in passages(text.text):
-            builder.add_text(passage, text)
+        builder.add_tagged(text)
     for number, synset in enumerate(synsets):
         if draw.random() < settings.glosses:
             text = f"{synset.words[0].replace('_', ' ')}: {definition(synset.gloss)}"
@@ -75,6 +77,12 @@ class _Builder:
         self._flat = {name: array("i") for name in names}
         self._bounds = [(0, 0)]
         self.tally = Counter[str]()
+        self.rivals: set[int] = set()
+        """The synsets that a tagged word could have had."""
+
+    def add_tagged(self, text: LabelledText) -> None:
+        for passage in passages(text.text):
+            self.add_text(passage, text)
 
     def add_text(self, passage: Passage, text: LabelledText) -> None:
         tokens, synset = passage.tokens, self._wordnet.sense_synset
@@ -99,6 +107,7 @@ class _Builder:
                 rivals = synset[self._wordnet.named(entry.lemma, entry.pos)[0].senses].tolist()
                 offered = spans.get(span, ((), []))[0]
                 spans[span] = offered if gold[0] in offered else (*rivals, *offered), gold
+                self.rivals.update(spans[span][0])
         if spans:
             self._add(passage, passage.capitals(), classes, spans)
 

@@ -20,7 +20,7 @@ class Prepare:
     glosses: float = 1.0
     """The share of WordNet's definitions to use."""
     examples: float = 1.0
-    """The share of its example sentences."""
+    """The share of its example sentences. Those of the words in `tagged` are always used."""
     corpora: str | None = None
     """NLTK's corpora, for the untagged text of `training.plain_text`."""
     plain: list[str] = field(default_factory=list)

@@ -2,7 +2,7 @@
 
 import gzip
 import re
-from collections.abc import Iterable, Iterator
+from collections.abc import Container, Iterable, Iterator
 from pathlib import Path
 from random import Random
 from xml.etree import ElementTree
@@ -45,13 +45,17 @@ def read_tagged(path: Path, wordnet: WordNet) -> Iterator[LabelledText]:
 
 
 def examples(
-    synsets: Iterable[SynsetRecord], wordnet: WordNet, share: float, draw: Random
+    synsets: Iterable[SynsetRecord],
+    wordnet: WordNet,
+    share: float,
+    draw: Random,
+    always: Container[int],
 ) -> Iterator[LabelledText]:
     """Each quoted example of a gloss, tagged at the longest form of one of its synset's words."""
     proposer = Proposer(wordnet)
     for number, synset in enumerate(synsets):
         for text in re.findall('"([^"]+)"', synset.gloss):
-            if share < 1 and draw.random() >= share:
+            if share < 1 and number not in always and draw.random() >= share:
                 continue
             found = [
                 Item(p.tokens[first].start, p.tokens[end - 1].end, {}, frozenset([wordnet.keys[s]]))
