@@ -11,6 +11,7 @@ import polyseme
 from polyseme.embedded import EMBEDDED
 from polyseme.encoder import Encoder, cosines
 from polyseme.errors import InputError
+from polyseme.inventory import open_wordnet
 from polyseme.inventory.wordnet import WordNet
 from polyseme.model import open_encoder_method, wordnet_model
 
@@ -22,6 +23,7 @@ from training import loop  # noqa: E402
 from training.__main__ import run as train  # noqa: E402
 from training.export import export_encoder  # noqa: E402
 from training.start import open_start  # noqa: E402
+from training.tagged import read_tagged  # noqa: E402
 from training.windows import Windows  # noqa: E402
 
 RIVER, MONEY = "bank%1:17:01::", "bank%1:14:00::"
@@ -191,3 +193,10 @@ def test_the_embedded_encoder_reads_back_into_pytorch(tmp_path):
         for folder in (EMBEDDED / "encoder", tmp_path / "again")
     ]
     assert cosines(*vectors).min() > 0.999
+
+
+def test_tagged_text_is_read_in_any_letter_case(tmp_path):
+    record = {"Text": "A bank.", "Targets": [{"Start": 2, "End": 6, "Sense": RIVER.title()}]}
+    (tmp_path / "own.JSON").write_text(json.dumps(record), "utf-8-sig")
+    (text,) = read_tagged(tmp_path / "own.JSON", open_wordnet())
+    assert text.items == [(2, 6, {}, {RIVER})]

@@ -10,6 +10,8 @@ from xml.etree import ElementTree
 from polyseme.errors import InputError
 from polyseme.formats.documents import read_documents
 from polyseme.formats.raganato import Item, LabelledText, read_raganato, spaced
+from polyseme.formats.reading import InputFormat, format_of
+from polyseme.formats.records import find_field
 from polyseme.inventory.database import SynsetRecord, key_lemma, key_pos
 from polyseme.inventory.wordnet import WordNet
 from polyseme.spotting.proposals import Proposer
@@ -28,17 +30,20 @@ def sense_number(wordnet: WordNet, key: str) -> int | None:
 
 def read_tagged(path: Path, wordnet: WordNet) -> Iterator[LabelledText]:
     """A Raganato set, or JSON Lines whose `targets` each have a sense key as their `sense`."""
-    if ".jsonl" not in path.suffixes:
+    if format_of(path) is not InputFormat.JSONL:
         yield from read_raganato(path)
         return
     for number, document in enumerate(read_documents([path]), 1):
         place = f"{path}: record {number}"
         if not document.targets:
             raise InputError(f'{place} has no "targets"')
-        items = []
-        for target, given in zip(document.targets, document.fields["targets"], strict=True):
-            key = given.get("sense")
-            if not isinstance(key, str) or sense_number(wordnet, key) is None:
+        items, records = [], document.fields[find_field(document.fields, "targets")]
+        for target, given in zip(document.targets, records, strict=True):
+            key = given.get(find_field(given, "sense"))
+            if (
+                not isinstance(key, str)
+                or sense_number(wordnet, key := key.strip().lower()) is None
+            ):
                 raise InputError(f'{place}: "sense" must be a WordNet 3.0 sense key, not {key!r}')
             items.append(Item(target.start, target.end, {}, frozenset([key])))
         yield LabelledText(document.text, sorted(items, key=lambda item: item.start), {})
