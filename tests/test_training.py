@@ -22,6 +22,7 @@ pytest.importorskip("onnx")
 from training import loop  # noqa: E402
 from training.__main__ import run as train  # noqa: E402
 from training.export import export_encoder  # noqa: E402
+from training.recipe import read_recipe  # noqa: E402
 from training.start import open_start  # noqa: E402
 from training.tagged import read_tagged  # noqa: E402
 from training.windows import Windows  # noqa: E402
@@ -200,3 +201,21 @@ def test_tagged_text_is_read_in_any_letter_case(tmp_path):
     (tmp_path / "own.JSON").write_text(json.dumps(record), "utf-8-sig")
     (text,) = read_tagged(tmp_path / "own.JSON", open_wordnet())
     assert text.items == [(2, 6, {}, {RIVER})]
+
+
+@pytest.mark.parametrize(
+    ("setting", "message"),
+    [
+        ("distil.step = 3", "distil.step is not a setting"),
+        ("distill.steps = 3", "distill is not a setting"),
+        ("distil.steps = '3'", "distil.steps takes int"),
+        ("distil.tokens = 0", "distil.tokens must be at least 1"),
+        ("distil.neurons = [16]", "a number for every layer"),
+        ("prepare.tagged = 'own.jsonl'", "prepare.tagged takes list"),
+        ("prepare.tagged = ['$NOT_SET/own.jsonl']", "set the environment variable NOT_SET"),
+    ],
+)
+def test_a_bad_setting_is_refused_at_once(tmp_path, setting, message):
+    (tmp_path / "recipe.toml").write_text(f"prepare.wordnet = 'wordnet'\n{setting}")
+    with pytest.raises(InputError, match=message):
+        read_recipe(tmp_path / "recipe.toml")

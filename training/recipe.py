@@ -4,7 +4,7 @@ import os
 import tomllib
 from dataclasses import dataclass, field, fields
 from pathlib import Path
-from typing import Any
+from typing import Any, get_args, get_origin
 
 from polyseme.errors import InputError
 
@@ -65,6 +65,10 @@ class Distil:
     lowered: float = 0.0
     """The share of windows whose capitals are hidden."""
 
+    def __post_init__(self) -> None:
+        if len(self.heads) != len(self.neurons):
+            raise ValueError("distil.heads and distil.neurons each need a number for every layer")
+
 
 @dataclass(frozen=True)
 class Heads:
@@ -107,12 +111,41 @@ def read_recipe(path: Path) -> Recipe:
     try:
         given = tomllib.loads(path.read_text("utf-8-sig"))
         stages = {
-            stage.name: stage.type(**_expanded(given.pop(stage.name, {})))
+            stage.name: _stage(stage.name, stage.type, given.pop(stage.name, {}))
             for stage in fields(Recipe)[1:]
         }
+        _check(given, Recipe, "")
         return Recipe(**{"seed": 0} | given | stages)
     except (ValueError, TypeError) as error:
         raise InputError(f"{path}: {error}") from error
+
+
+def _stage(name: str, kind: Any, given: Any) -> Any:
+    if not isinstance(given, dict):
+        raise ValueError(f"{name} must be a table: [{name}]")
+    _check(given, kind, f"{name}.")
+    return kind(**_expanded(given))
+
+
+def _check(given: dict[str, Any], kind: Any, prefix: str) -> None:
+    """A bad setting would otherwise show only in its stage, perhaps hours later."""
+    types = {each.name: each.type for each in fields(kind)}
+    for name, value in given.items():
+        if name not in types:
+            raise ValueError(f"{prefix}{name} is not a setting; choose from {', '.join(types)}")
+        if not _fits(value, types[name]):
+            wanted = types[name].__name__ if isinstance(types[name], type) else types[name]
+            raise ValueError(f"{prefix}{name} takes {wanted}, unlike {value!r}")
+        least = int(name in ("tokens", "heads", "neurons"))
+        each = value if isinstance(value, list) else [value]
+        if any(not isinstance(number, str) and not number >= least for number in each):
+            raise ValueError(f"{prefix}{name} must be at least {least}")
+
+
+def _fits(value: Any, kind: Any) -> bool:
+    if get_origin(kind) is list:
+        return isinstance(value, list) and all(_fits(each, *get_args(kind)) for each in value)
+    return type(value) in ((int, float) if kind is float else get_args(kind) or (kind,))
 
 
 def _expanded(value: Any) -> Any:
@@ -123,7 +156,7 @@ def _expanded(value: Any) -> Any:
         return list(map(_expanded, value))
     if isinstance(value, str) and value.startswith("$"):
         name, value = value.partition("/")[0], os.path.expandvars(value)
-        if value.startswith("$"):
+        if not value or value.startswith("$"):
             raise ValueError(f"set the environment variable {name[1:]}")
         if not Path(value).exists():
             raise ValueError(f"{value}: no such file or folder")
