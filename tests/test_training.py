@@ -23,6 +23,7 @@ from training import loop  # noqa: E402
 from training.__main__ import run as train  # noqa: E402
 from training.export import export_encoder  # noqa: E402
 from training.recipe import read_recipe  # noqa: E402
+from training.screening import Screen  # noqa: E402
 from training.start import open_start  # noqa: E402
 from training.tagged import read_tagged  # noqa: E402
 from training.windows import Windows  # noqa: E402
@@ -219,3 +220,8 @@ def test_a_bad_setting_is_refused_at_once(tmp_path, setting, message):
     (tmp_path / "recipe.toml").write_text(f"prepare.wordnet = 'wordnet'\n{setting}")
     with pytest.raises(InputError, match=message):
         read_recipe(tmp_path / "recipe.toml")
+
+
+def test_a_missing_test_set_does_not_go_unscreened(tmp_path):
+    with pytest.raises(InputError, match="no such file"):
+        Screen([tmp_path / "misspelt"])

@@ -4,14 +4,22 @@ import re
 from collections.abc import Iterable, Iterator
 from pathlib import Path
 
+from polyseme.errors import InputError
+
 _RUN = 8
+
+
+def files_in(paths: Iterable[Path]) -> Iterator[Path]:
+    for path in paths:
+        if not path.exists():
+            raise InputError(f"{path}: no such file or folder")
+        yield from sorted(filter(Path.is_file, path.rglob("*"))) if path.is_dir() else [path]
 
 
 class Screen:
     def __init__(self, tests: Iterable[Path]) -> None:
         """Takes the words outside any markup, so that each set's format need not be known."""
-        files = (file for path in tests for file in (path.rglob("*") if path.is_dir() else [path]))
-        texts = (file.read_text("utf-8", "replace") for file in files if file.is_file())
+        texts = (file.read_text("utf-8", "replace") for file in files_in(tests))
         self._seen = {run for text in texts for run in _runs(re.sub(r"<[^<>]*>|&\w+;", " ", text))}
 
     def passes(self, text: str) -> bool:
