@@ -225,3 +225,18 @@ def test_a_bad_setting_is_refused_at_once(tmp_path, setting, message):
 def test_a_missing_test_set_does_not_go_unscreened(tmp_path):
     with pytest.raises(InputError, match="no such file"):
         Screen([tmp_path / "misspelt"])
+
+
+def copy_recipe(miniature, folder):
+    """With its own copy of the tagged text, whose key file it returns."""
+    shutil.copytree(miniature / "tagged", folder / "tagged")
+    recipe = (miniature / "recipe.toml").read_text()
+    (folder / "recipe.toml").write_text(recipe.replace(f"{miniature}/tagged", f"{folder}/tagged"))
+    return folder / "tagged/a.gold.key.txt"
+
+
+def test_tagged_text_with_no_known_sense_is_refused(miniature, tmp_path):
+    keys = copy_recipe(miniature, tmp_path)
+    keys.write_text(keys.read_text().replace("::", ":x:"))
+    with pytest.raises(InputError, match="has no word with a WordNet"):
+        train(tmp_path / "recipe.toml", tmp_path / "work", "prepare")

@@ -43,8 +43,11 @@ def prepare(recipe: Recipe, work: Path) -> None:
     wordnet, synsets = WordNet(out / "wordnet"), list(read_synsets(source))
     builder = _Builder(wordnet, Screen(map(Path, settings.tests)))
     for path in settings.tagged:
+        before = builder.tally["tags"]
         for text in read_tagged(Path(path), wordnet):
             builder.add_tagged(text)
+        if builder.tally["tags"] == before:
+            raise InputError(f"{path} has no word with a WordNet 3.0 sense key to train on")
     # With no examples of a word's other senses, a tagged one would take over all its uses.
     for text in chain(
         examples(synsets, wordnet, settings.examples, draw, set(builder.rivals)),
