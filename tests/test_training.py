@@ -240,3 +240,12 @@ def test_tagged_text_with_no_known_sense_is_refused(miniature, tmp_path):
     keys.write_text(keys.read_text().replace("::", ":x:"))
     with pytest.raises(InputError, match="has no word with a WordNet"):
         train(tmp_path / "recipe.toml", tmp_path / "work", "prepare")
+
+
+@pytest.mark.parametrize("name", ["prepare/windows.npz", "prepare/settings.json", "export/a.txt"])
+def test_a_folder_of_other_things_is_left_alone(miniature, tmp_path, name):
+    (tmp_path / name).parent.mkdir()
+    (tmp_path / name).write_text("mine")
+    with pytest.raises(InputError, match="holds other things"):
+        train(miniature / "recipe.toml", tmp_path)
+    assert [file.read_text() for file in tmp_path.glob("*/*")] == ["mine"]

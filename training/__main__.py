@@ -40,6 +40,9 @@ def run(
     if until not in STAGES or (embed and until != "export"):
         raise InputError(f"--until takes one of {', '.join(STAGES)}, and --install needs them all")
     settings = read_recipe(recipe)
+    for name in STAGES:
+        if (work / name).exists() and any((work / name).iterdir()) and not _made_with(work / name):
+            raise InputError(f"{work / name} holds other things; choose another folder to work in")
     # A stage depends on its own settings and on all that came before.
     depends: dict[str, object] = {"seed": settings.seed}
     for name, stage in STAGES.items():
@@ -47,7 +50,8 @@ def run(
         if name == "teachers" and not settings.teachers.models:
             depends["teacher"] = settings.distil.start
         begun, done = work / name / "settings.json", work / name / "done"
-        if begun.exists() and json.loads(begun.read_text()) != depends:
+        has_results = done.exists() or any(begun.parent.glob("*.pt"))
+        if has_results and _made_with(work / name) != depends:
             raise InputError(f"{work / name} was made with other settings; remove it to go on")
         if not done.exists():
             if later := [
@@ -67,6 +71,15 @@ def run(
             break
     if embed:
         install(settings, work)
+
+
+def _made_with(stage: Path) -> dict[str, object] | None:
+    """The settings, if a run made this folder."""
+    try:
+        settings = json.loads((stage / "settings.json").read_bytes())
+    except (FileNotFoundError, ValueError):
+        return None
+    return settings if isinstance(settings, dict) and {"seed", stage.name} <= {*settings} else None
 
 
 if __name__ == "__main__":
