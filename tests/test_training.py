@@ -249,3 +249,11 @@ def test_a_folder_of_other_things_is_left_alone(miniature, tmp_path, name):
     with pytest.raises(InputError, match="holds other things"):
         train(miniature / "recipe.toml", tmp_path)
     assert [file.read_text() for file in tmp_path.glob("*/*")] == ["mine"]
+
+
+def test_corrected_tags_are_not_answered_with_the_old_model(miniature, tmp_path):
+    keys = copy_recipe(miniature, tmp_path)
+    train(tmp_path / "recipe.toml", tmp_path / "work", "prepare")
+    keys.write_text(keys.read_text().replace(RIVER, MONEY))
+    with pytest.raises(InputError, match="other tagged text"):
+        train(tmp_path / "recipe.toml", tmp_path / "work")

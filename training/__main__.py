@@ -1,5 +1,6 @@
 """Runs a recipe: `python -m training RECIPE WORK`. Run it again to go on after a stop."""
 
+import hashlib
 import json
 import sys
 from dataclasses import asdict
@@ -17,6 +18,7 @@ from training.heads import fit_heads
 from training.prepare import prepare
 from training.recipe import read_recipe
 from training.release import assemble, install
+from training.screening import files_in
 from training.teachers import teach
 
 STAGES = {
@@ -43,6 +45,11 @@ def run(
     for name in STAGES:
         if (work / name).exists() and any((work / name).iterdir()) and not _made_with(work / name):
             raise InputError(f"{work / name} holds other things; choose another folder to work in")
+    stamp, checksum = work / "prepare/tagged.sha256", _checksum(settings.prepare.tagged)
+    if (work / "prepare/done").exists() and stamp.exists() and stamp.read_text() != checksum:
+        raise InputError(
+            f"{work} was made from other tagged text; choose another folder to work in"
+        )
     # A stage depends on its own settings and on all that came before.
     depends: dict[str, object] = {"seed": settings.seed}
     for name, stage in STAGES.items():
@@ -63,6 +70,8 @@ def run(
             begun.parent.mkdir(parents=True, exist_ok=True)
             with replacing(begun) as file:
                 file.write(json.dumps(depends).encode())
+            if name == "prepare":
+                stamp.write_text(checksum)
             start = monotonic()
             stage(settings, work)
             done.touch()
@@ -71,6 +80,13 @@ def run(
             break
     if embed:
         install(settings, work)
+
+
+def _checksum(paths: list[str]) -> str:
+    digest = hashlib.sha256()
+    for file in files_in(map(Path, paths)):
+        digest.update(file.read_bytes())
+    return digest.hexdigest()
 
 
 def _made_with(stage: Path) -> dict[str, object] | None:
