@@ -8,6 +8,7 @@ import numpy as np
 import torch
 from torch import Tensor, nn
 from torch.nn import functional
+from torch.utils.checkpoint import checkpoint as recomputed
 
 from polyseme.encoder import CLASSES, DIMENSIONS, unit
 from polyseme.errors import InputError
@@ -23,7 +24,7 @@ from training.windows import NONE, Windows
 
 _WIDTH = 256
 _GLOSS_PIECES = 48
-_GLOSSES_AT_ONCE = 1024
+_GLOSSES_AT_ONCE = 256
 _RIVALS = 3
 _STEPS_BETWEEN_REFRESHES = 200
 
@@ -113,7 +114,10 @@ class BiEncoder(nn.Module):
         for part in synsets[order].split(_GLOSSES_AT_ONCE):
             longest = int(self._real[part].sum(1).max())
             real = self._real[part, :longest]
-            states = self._states(self._glosses[part, :longest], real)
+            # Kept for the backward pass, the activations of a step's glosses would take tens of GB.
+            states = recomputed(
+                self._states, self._glosses[part, :longest], real, use_reentrant=False
+            )
             parts.append(self.project((states * real[..., None]).sum(1)))
         vectors = functional.normalize(torch.cat(parts))[order.argsort()]
         self.table[synsets] = vectors.detach()
