@@ -1,5 +1,6 @@
 """The recipe in miniature: every stage, on a few sentences and tiny networks."""
 
+import gzip
 import json
 import shutil
 from pathlib import Path
@@ -25,7 +26,7 @@ from training.export import export_encoder  # noqa: E402
 from training.recipe import read_recipe  # noqa: E402
 from training.screening import Screen  # noqa: E402
 from training.start import open_start  # noqa: E402
-from training.tagged import read_tagged  # noqa: E402
+from training.tagged import read_tagged, tagged_glosses  # noqa: E402
 from training.windows import Windows  # noqa: E402
 
 RIVER, MONEY = "bank%1:17:01::", "bank%1:14:00::"
@@ -257,3 +258,11 @@ def test_corrected_tags_are_not_answered_with_the_old_model(miniature, tmp_path)
     keys.write_text(keys.read_text().replace(RIVER, MONEY))
     with pytest.raises(InputError, match="other tagged text"):
         train(tmp_path / "recipe.toml", tmp_path / "work")
+
+
+def test_a_gloss_keeps_only_the_tags_that_are_senses(tmp_path):
+    tags = {"muddy": "purposefully_ignored%0:00:00::", "bank": RIVER}
+    words = "".join(f'<wf tag="man"><id sk="{key}"/>{word}</wf>' for word, key in tags.items())
+    (tmp_path / "noun.xml.gz").write_bytes(gzip.compress(f"<a><def>{words}</def></a>".encode()))
+    ((text, items, _),) = tagged_glosses(tmp_path)
+    assert [(text[item.start : item.end], *item.gold) for item in items] == [("bank", RIVER)]

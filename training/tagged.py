@@ -17,6 +17,8 @@ from polyseme.inventory.wordnet import WordNet
 from polyseme.spotting.proposals import Proposer
 from polyseme.text.passages import passages
 
+_NO_SENSE = "purposefully_ignored%0:00:00::"
+
 
 def sense_number(wordnet: WordNet, key: str) -> int | None:
     """Some corpora write a satellite adjective's key as a head's."""
@@ -84,8 +86,8 @@ def tagged_glosses(folder: Path) -> Iterator[LabelledText]:
             text, items = "", []
             for element, (gap, word) in zip(elements, spaced(words), strict=True):
                 text += gap + word
-                if word and (element.tag, element.get("tag")) == ("wf", "man"):
-                    keys = frozenset(each.attrib["sk"] for each in element.findall("id"))
+                keys = frozenset(each.attrib["sk"] for each in element.findall("id")) - {_NO_SENSE}
+                if word and keys and (element.tag, element.get("tag")) == ("wf", "man"):
                     items.append(Item(len(text) - len(word), len(text), {}, keys))
             if items:
                 yield LabelledText(text, items, {})
