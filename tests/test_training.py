@@ -2,6 +2,7 @@
 
 import gzip
 import json
+import re
 import shutil
 from pathlib import Path
 
@@ -169,9 +170,13 @@ def test_fine_tuning_teaches_a_sense_and_keeps_the_others(database, tmp_path, ta
     records = (json.dumps({"text": text, "targets": targets}) for text in texts)
     (tmp_path / "own.jsonl").write_text("\n".join(records))
     (tmp_path / "plain.txt").write_text(TAGGED[0][0])
+    # Only WordNet's example speaks for the bank that keeps money.
+    nouns = shutil.copytree(database, tmp_path / "wordnet") / "data.noun"
+    example = rf"\1{TAGGED[2][0]}"
+    nouns.write_text(re.sub('( banking_concern .*")an example', example, nouns.read_text()))
     (tmp_path / "recipe.toml").write_text(f"""
         [prepare]
-        wordnet = '{database}'
+        wordnet = '{tmp_path}/wordnet'
         tagged = ['{tmp_path}/own.jsonl']
         plain = ['{tmp_path}/plain.txt']
         glosses = 0
@@ -182,7 +187,7 @@ def test_fine_tuning_teaches_a_sense_and_keeps_the_others(database, tmp_path, ta
     """)
     train(tmp_path / "recipe.toml", tmp_path / "work")
     texts = "--text", "Inspect the bank weekly.", "--text", "They swam to the bank of the river."
-    texts += "--text", "Pay the bank its money."
+    texts += "--text", "Pay the bank some money."
     records = run("tag", "--model", "work/export/model", "--format", "jsonl", *texts).records
     assert [record["words"][1]["sense"] for record in records] == [row, RIVER, MONEY]
 
