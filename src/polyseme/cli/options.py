@@ -25,7 +25,7 @@ ModelFolder = Annotated[
     typer.Option(
         "--model",
         metavar="DIR",
-        help="A model made by `learn` or `induce`. Default: WordNet's senses.",
+        help="A model folder. Default: WordNet's senses.",
     ),
 ]
 Workers = Annotated[
