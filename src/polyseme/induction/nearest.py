@@ -4,10 +4,12 @@ from collections.abc import Sequence
 
 import numpy as np
 
+from polyseme.embedded import EMBEDDED
 from polyseme.encoder import cosines, unit
 from polyseme.inventory.sense import Sense
 from polyseme.inventory.wordnet import WordNet
-from polyseme.model import open_encoder_method
+from polyseme.methods.prototypes import shared_encoder
+from polyseme.sense_vectors import SenseVectors
 from polyseme.uses import Use
 
 _USES_READ = 40
@@ -21,14 +23,14 @@ def nearest_senses(
     senses = np.array([sense for entry in wordnet.find(word) for sense in entry.senses])
     if not len(senses):
         return [None] * len(clusters)
-    method = open_encoder_method(wordnet)
+    meanings = SenseVectors.open(EMBEDDED / "encoder").meanings(wordnet.sense_synset[senses])
     found = []
     for uses in clusters:
         vectors = [
-            method.encoder.read(use.passage).vectors(np.array([use.span]))[0]
+            shared_encoder().read(use.passage).vectors(np.array([use.span]))[0]
             for use in uses[:: -(len(uses) // -_USES_READ)]
         ]
-        scores = cosines(method.sense_vectors(senses), unit(np.mean(vectors, axis=0)))
+        scores = cosines(meanings, unit(np.mean(vectors, axis=0)))
         best = wordnet.sense(int(senses[scores.argmax()]))
         found.append(best if scores.max() >= _LEAST_COSINE else None)
     return found

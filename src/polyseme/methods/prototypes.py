@@ -43,7 +43,8 @@ class Settings:
 
 
 @cache
-def _encoder(model: str | None) -> Reader:
+def shared_encoder(model: str | None = None) -> Reader:
+    """One for each name, since a passage keeps its encodings by the encoder that made them."""
     return Encoder(EMBEDDED / "encoder") if model is None else HubEncoder(model)
 
 
@@ -53,7 +54,7 @@ class EncoderLearner:
 
     def __init__(self, settings: Settings, language: Language, shared: State) -> None:
         self.settings, self._language, self.shared = settings, language, shared
-        self._encoder = _encoder(settings.model)
+        self._encoder = shared_encoder(settings.model)
         self._defined = lru_cache(1 << 12)(self._definition_vector)
         self._stems = lru_cache(1 << 16)(lambda form: frozenset(filter(None, language.terms(form))))
         if settings.model:
