@@ -1,6 +1,5 @@
 """Derives a thesaurus from WordNet, and builds the embedded semantic spaces over it."""
 
-import re
 from collections import defaultdict
 from pathlib import Path
 
@@ -8,7 +7,7 @@ import numpy as np
 
 from polyseme.embedded import EMBEDDED
 from polyseme.formats.thesaurus import Thesaurus
-from polyseme.inventory.database import POS_FILES, SynsetRecord, key_lemma, key_pos, read_synsets
+from polyseme.inventory.database import SynsetRecord, key_lemma, key_pos, read_synsets
 from polyseme.inventory.wordnet import WordNet
 from polyseme.language import English
 from polyseme.methods.semantic_space.categories import Categories, compile_categories
@@ -24,7 +23,7 @@ LEAST_WORDS = 5
 ROOT = -1
 
 # Derivation, pertainym, attribute and topic domain.
-_POINTER = re.compile(r" (\+|\\|=|;c) (\d{8}) ([nvar]) ")
+_SYMBOLS = ("+", "\\", "=", ";c")
 _Pointers = list[list[tuple[str, int]]]
 
 
@@ -44,7 +43,10 @@ def wordnet_thesaurus(folder: Path) -> Thesaurus:
     """Branches of the hypernym hierarchy, and topic domains."""
     synsets = list(read_synsets(folder))
     rows = {(synset.offset, synset.pos): row for row, synset in enumerate(synsets)}
-    pointers = _read_pointers(folder, rows)
+    pointers = [
+        [(symbol, rows[offset, pos]) for symbol, offset, pos in each.pointers if symbol in _SYMBOLS]
+        for each in synsets
+    ]
     senses, masses = _read_senses(folder, rows)
     names = _categorize(synsets, pointers, _parents(synsets, pointers, rows), masses, folder)
     thesaurus: Thesaurus = defaultdict(list)
@@ -57,15 +59,6 @@ def wordnet_thesaurus(folder: Path) -> Thesaurus:
             if share >= LEAST_SHARE * max(shares.values()):
                 thesaurus[name].append(word)
     return {name: words for name, words in thesaurus.items() if len(words) >= LEAST_WORDS}
-
-
-def _read_pointers(folder: Path, rows: dict[tuple[int, str], int]) -> _Pointers:
-    return [
-        [(symbol, rows[int(offset), pos]) for symbol, offset, pos in _POINTER.findall(line)]
-        for name in POS_FILES.values()
-        for line in (folder / f"data.{name}").read_text("utf-8").splitlines()
-        if line[:1].isdigit()
-    ]
 
 
 def _read_senses(

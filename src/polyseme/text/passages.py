@@ -92,12 +92,8 @@ class Passage:
 
 def passages(text: str, tokenize: Tokenize = tokenize) -> Iterator[Passage]:
     """Every token of `text` is in exactly one passage."""
-    return pack(text, sentences(text, tokenize(text)))
-
-
-def pack(text: str, sentences: Iterable[list[Token]]) -> Iterator[Passage]:
     passage = Passage(text)
-    for sentence in sentences:
+    for sentence in sentences(text, tokenize(text)):
         if passage.tokens and len(passage.tokens) + len(sentence) > PASSAGE_TOKENS:
             yield passage
             passage = Passage(text)
