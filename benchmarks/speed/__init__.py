@@ -1,0 +1,1 @@
+"""Times and scores every job through every interface, beside other taggers."""
