@@ -6,13 +6,19 @@ from pathlib import Path
 from typing import NamedTuple
 
 from polyseme.files import check_output
-from polyseme.formats.documents import STDIN, Documents, InputFormat
-from polyseme.formats.lines import open_bytes, read_lines
+from polyseme.formats.documents import Documents, InputFormat
 from polyseme.formats.reading import format_of
-from polyseme.formats.table import printable
 from polyseme.inventory.vocabulary import Vocabulary
 from polyseme.language import Language
-from polyseme.learning.corpus import BREAK, Corpus, context, corpus_parts, use_finder
+from polyseme.learning.corpus import (
+    Corpus,
+    blocks,
+    context,
+    corpus_parts,
+    file_name,
+    is_prose,
+    use_finder,
+)
 from polyseme.learning.lessons import Snippet
 from polyseme.uses import Use
 
@@ -63,25 +69,14 @@ def _texts(corpus: Corpus) -> Iterator[tuple[str, int, str]]:
 
 
 def _file_texts(file: Path, part: Documents) -> Iterator[tuple[str, int, str]]:
-    name, reading = "<stdin>" if file == STDIN else printable(str(file)), part.reading
-    if reading.format_of(file) is InputFormat.TEXT and not reading.lines and not reading.skip_bad:
-        yield from _blocks(file, name, reading.encoding)
+    name, reading, offset = file_name(file), part.reading, 0
+    if is_prose(file, reading):
+        for block in blocks(file, reading, _BLOCK):
+            yield name, offset, block
+            offset += len(block)
     else:
         may_be_plain = (reading.format or format_of(file)) is InputFormat.TEXT
         for i, document in enumerate(part.only(file), 1):
             plain = may_be_plain and document.text_field not in document.fields
             number = document.fields.get("line") if plain else i
             yield f"{name}#{number}" if number else name, 0, document.text
-
-
-def _blocks(path: Path, source: str, encoding: str) -> Iterator[tuple[str, int, str]]:
-    """A plain text file in parts that, if they can, end where a context ends."""
-    lines, offset, size = [], 0, 0
-    with open_bytes(path) as file:
-        for _, line in read_lines(file, source, encoding):
-            lines.append(line)
-            size += len(line)
-            if size > _BLOCK and (BREAK.search("\n" + line) or size > 16 * _BLOCK):
-                yield source, offset, "".join(lines)
-                lines, offset, size = [], offset + size, 0
-    yield source, offset, "".join(lines)

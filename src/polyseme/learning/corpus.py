@@ -4,18 +4,22 @@ import os
 import random
 import re
 from collections.abc import Callable, Iterable, Iterator, Mapping
-from functools import lru_cache, partial
-from itertools import chain, islice
+from dataclasses import replace
+from functools import partial
+from itertools import chain, groupby, islice
 from os import PathLike
 from pathlib import Path
 from typing import Generic, TypeVar
 
 from polyseme.errors import InputError
-from polyseme.formats.documents import STDIN, Documents, find_files
+from polyseme.formats.documents import STDIN, Documents, InputFormat, Reading, find_files
+from polyseme.formats.lines import open_bytes, read_lines
 from polyseme.formats.table import printable
 from polyseme.inventory.vocabulary import Vocabulary
 from polyseme.learning.lessons import Snippet, snippet
+from polyseme.methods.shards import SHARD_CHARACTERS
 from polyseme.results import Document
+from polyseme.spotting.search import LONGEST_TERM, Search
 
 AnyPath = str | PathLike[str]
 Corpus = AnyPath | Iterable[AnyPath | Document | Documents]
@@ -24,9 +28,8 @@ T = TypeVar("T")
 
 USES_PER_WORD = 1500
 _USES_IN_ALL = 50_000
-_LONGEST_TERM = 120
 _PARTS_GLANCED_AT = 100
-_CHUNK = re.compile(r"[^\s。]+")
+_LONGEST_OVERRUN = 4_000_000  # characters, of a block in search of a break
 _LINE_END = r"(?>\r{0,2}\n|\r)"
 # A line that ends a sentence is often a record of its own, whose neighbours are no context for it.
 BREAK = re.compile(rf"(?:(?<=[.!?。！？\"”'])|{_LINE_END})[^\S\r\n]*+{_LINE_END}")
@@ -86,9 +89,55 @@ def corpus_reader(corpus: Corpus) -> Callable[[], Iterator[str]]:
 
     def read() -> Iterator[str]:
         for part in parts:
-            yield from [part] if isinstance(part, str) else (document.text for document in part)
+            yield from [part] if isinstance(part, str) else _texts(part)
 
     return read
+
+
+def is_prose(file: Path, reading: Reading) -> bool:
+    """Whether it is one plain text, which can be read in `blocks` whatever its size."""
+    return reading.format_of(file) is InputFormat.TEXT and not (reading.lines or reading.skip_bad)
+
+
+def blocks(
+    file: Path, reading: Reading, least: int, count: Callable[[int], None] = lambda _: None
+) -> Iterator[str]:
+    """A plain text in parts of over `least` characters. If it can, each ends at a break."""
+    lines, size = [], 0
+    with open_bytes(file, count) as stream:
+        for _, line in read_lines(stream, file_name(file), reading.encoding):
+            lines.append(line)
+            size += len(line)
+            if size > least and (BREAK.search("\n" + line) or size > least + _LONGEST_OVERRUN):
+                yield "".join(lines)
+                lines, size = [], 0
+    yield "".join(lines)
+
+
+def file_name(file: Path) -> str:
+    return "<stdin>" if file == STDIN else printable(str(file))
+
+
+def _texts(part: Documents) -> Iterator[str]:
+    """Its documents, a long one in blocks, with one count of progress for all its files."""
+    done = 0
+
+    def count(size: int) -> None:
+        nonlocal done
+        done += size
+        if part.progress:
+            part.progress(done)
+
+    def reach(start: int, position: int) -> None:
+        count(start + position - done)
+
+    for prose, files in groupby(part.files, lambda file: is_prose(file, part.reading)):
+        if prose:
+            for file in files:
+                yield from blocks(file, part.reading, SHARD_CHARACTERS, count)
+        else:
+            others = replace(part, files=list(files), progress=partial(reach, done))
+            yield from (document.text for document in others)
 
 
 def _lasts(file: Path) -> bool:
@@ -115,7 +164,7 @@ def context(text: str, start: int, end: int) -> Snippet:
 
 def use_finder(vocabulary: Vocabulary) -> Callable[[str], Iterator[tuple[int, int, int]]]:
     """A function that gives the word, start and end of each use in a text."""
-    tokenize = vocabulary.language.tokenize
+    tokenize, search = vocabulary.language.tokenize, Search(vocabulary)
     # A phrase, or a word of a script without spaces, can go on past its first chunk.
     phrases = any(len(list(tokenize(taught.word))) > 1 for taught in vocabulary.words)
 
@@ -123,19 +172,11 @@ def use_finder(vocabulary: Vocabulary) -> Callable[[str], Iterator[tuple[int, in
         tokens = list(tokenize(text))
         return [(w, tokens[i].start, tokens[j - 1].end) for w, i, j in vocabulary.matches(tokens)]
 
-    @lru_cache(1 << 18)
-    def promising(chunk: str) -> bool:
-        return any(vocabulary.can_start(token.form) for token in tokenize(chunk))
-
     def find(text: str) -> Iterator[tuple[int, int, int]]:
-        # Tokenising only around likely words is many times faster than tokenising everything.
-        for chunk in _CHUNK.finditer(text):
-            if len(near := chunk.group()) > _LONGEST_TERM or promising(near):
-                at = chunk.start()
-                if phrases:
-                    near = BREAK.split(text[at : chunk.end() + _LONGEST_TERM], 1)[0]
-                for word, start, end in matches(near):
-                    if at + start < chunk.end():
-                        yield word, at + start, at + end
+        for at, stop in search.spans(text):
+            near = BREAK.split(text[at : stop + LONGEST_TERM], 1)[0] if phrases else text[at:stop]
+            for word, start, end in matches(near):
+                if at + start < stop:
+                    yield word, at + start, at + end
 
     return find
