@@ -7,9 +7,10 @@ from polyseme.embedded import EMBEDDED
 from polyseme.errors import InputError
 from polyseme.inventory.wordnet import WordNet
 from polyseme.language import English
+from polyseme.learning.thesaurus import read_categories
 from polyseme.methods.learner import UNLABELLED, Sources
 from polyseme.methods.rows import unit
-from polyseme.methods.semantic_space import SemanticSpaceLearner, Settings, salience
+from polyseme.methods.semantic_space import SemanticSpaceLearner, salience
 from polyseme.methods.semantic_space.categories import Categories, compile_categories
 from polyseme.methods.semantic_space.space import Space, cluster
 from polyseme.uses import use_at
@@ -170,7 +171,8 @@ def test_sources(tmp_path, english, settings, corpus, thesaurus):
         return iter([fish, music] * 10)
 
     settings = replace(settings, min_occurrences=5)
-    sources = Sources(stream if corpus else None, path if thesaurus else None)
+    categories = read_categories(path, english) if thesaurus else None
+    sources = Sources(stream if corpus else None, categories)
     np.savez(tmp_path / "saved", **SemanticSpaceLearner.create(settings, english, sources).shared)
     with np.load(tmp_path / "saved.npz") as saved:
         learner = SemanticSpaceLearner(settings, english, dict(saved))
@@ -191,10 +193,4 @@ def test_a_corpus_too_small_to_cluster_is_ignored(english):
 def test_useless_thesaurus(tmp_path, english, text, message):
     (tmp_path / "words.csv").write_text(text)
     with pytest.raises(InputError, match=message):
-        SemanticSpaceLearner.create(DEFAULT, english, Sources(None, tmp_path / "words.csv"))
-
-
-@pytest.mark.parametrize("change", [{"clustering": "trie"}, {"window": 0}, {"threshold": 2}])
-def test_bad_settings(change):
-    with pytest.raises(InputError, match=f"{next(iter(change))} must be"):
-        Settings(**change)
+        read_categories(tmp_path / "words.csv", english)

@@ -9,7 +9,6 @@ import pytest
 from numpy.testing import assert_allclose
 from scipy import sparse
 
-from polyseme.errors import InputError
 from polyseme.methods import context_vectors
 from polyseme.methods.clustering import centroids, mixture_clusters
 from polyseme.methods.learner import UNLABELLED, Sources
@@ -218,12 +217,6 @@ def test_models_are_plain_data_and_answers_are_independent(settings):
     taught = Taught(settings, THREE, corpus(60))
     assert all(array.dtype.kind in "fiU" for array in taught.state.values())
     assert_allclose(taught.judge(*corpus(5)).scores[:1], taught.judge(*corpus(1)).scores, atol=1e-4)
-
-
-@pytest.mark.parametrize("setting", [{"confidence": "luck"}, {"window": 0}, {"drop": -1}])
-def test_bad_settings_are_named(setting):
-    with pytest.raises(InputError, match=next(iter(setting))):
-        Settings(**setting)
 
 
 def test_a_few_examples_need_no_scikit_learn():

@@ -13,6 +13,7 @@ from polyseme.learning.corpus import AnyPath, Corpus, corpus_reader, sample_uses
 from polyseme.learning.learned import LearnedTagger
 from polyseme.learning.learners import HYBRID, choose, learner_class
 from polyseme.learning.lessons import make_lessons
+from polyseme.learning.thesaurus import read_categories
 from polyseme.methods.learner import Sources
 
 
@@ -53,7 +54,7 @@ def learn(
     with Executor(workers, scheduler) as executor:
         sources = Sources(
             None if corpus is None else corpus_reader(corpus),
-            Path(thesaurus) if thesaurus else None,
+            read_categories(Path(thesaurus), tongue) if thesaurus else None,
             executor.map,
         )
         if sources.corpus:

@@ -58,8 +58,7 @@ def choose(
                 f"{n}.{s}" for n in ([name] if name in chosen else chosen) for s in vars(chosen[n])
             ]
             raise InputError(f"unknown setting {key!r}; choose {', '.join(known)}")
-        _check(key, value, presets[name], setting)
-        chosen[name] = dataclasses.replace(chosen[name], **{setting: value})
+        chosen[name] = changed(name, chosen[name], {setting: value})
     if encoder is not None:
         if "encoder" not in chosen:
             raise InputError("only the encoder method, or the hybrid, uses an encoder")
@@ -69,8 +68,18 @@ def choose(
     return chosen
 
 
-def _check(key: str, value: object, presets: Mapping[str, Any], setting: str) -> None:
-    hint = get_type_hints(type(presets["default"]))[setting]
+def changed(method: str, settings: Any, changes: Mapping[str, Any]) -> Any:
+    """A setting must have its field's type, and lie within any "least" and "most" of its field."""
+    hints, presets = get_type_hints(type(settings)), learner_class(method).presets.values()
+    for field in dataclasses.fields(settings):
+        if field.name in changes:
+            usual = [vars(preset)[field.name] or 0 for preset in presets]
+            key = f"{method}.{field.name}"
+            _check(key, changes[field.name], hints[field.name], usual, field.metadata)
+    return dataclasses.replace(settings, **changes)
+
+
+def _check(key: str, value: object, hint: Any, usual: list[Any], limits: Mapping[str, int]) -> None:
     if get_origin(hint) is Literal:
         fits, wanted = value in get_args(hint), " or ".join(map(str, get_args(hint)))
     else:
@@ -81,7 +90,7 @@ def _check(key: str, value: object, presets: Mapping[str, Any], setting: str) ->
         raise InputError(f"{key} must be {wanted}, not {value!r}")
     if isinstance(value, int | float) and not isinstance(value, bool):
         # Generous limits, taken from the values that are known to work.
-        usual = [vars(preset)[setting] or 0 for preset in presets.values()]
-        low, high = int(hint is int and min(usual) > 0), 100 * max(*usual, 1)
-        if not low <= value <= (2**32 - 1 if setting == "seed" else high):
+        low = limits.get("least", int(hint is int and min(usual) > 0))
+        high = limits.get("most", 100 * max(*usual, 1))
+        if not low <= value <= high:
             raise InputError(f"{key} must be from {low} to {high:,}, not {value}")

@@ -1,7 +1,6 @@
 """What a method implements in order to learn a user's senses."""
 
 from collections.abc import Callable, Iterable, Sequence
-from pathlib import Path
 from typing import Any, ClassVar, NamedTuple, Protocol, Self
 
 import numpy as np
@@ -23,7 +22,8 @@ class Sources(NamedTuple):
 
     corpus: Callable[[], Iterable[str]] | None = None
     """Each call streams the documents anew."""
-    thesaurus: Path | None = None
+    categories: State | None = None
+    """A thesaurus, as `compile_categories` gives it."""
     mapper: Mapper = map
     """Where the shards of the corpus are counted."""
 

@@ -2,12 +2,11 @@
 
 from collections import Counter
 from collections.abc import Sequence
-from dataclasses import dataclass
-from typing import Any, ClassVar, Self
+from dataclasses import dataclass, field
+from typing import Any, ClassVar, Literal, Self
 
 import numpy as np
 
-from polyseme.errors import InputError
 from polyseme.language import Language
 from polyseme.methods.clustering import Clusters, centroids, dense, mixture_clusters
 from polyseme.methods.context_vectors import (
@@ -24,7 +23,6 @@ from polyseme.methods.representativeness import kept_clusters, strengths
 from polyseme.methods.rows import leads, lengths, unit
 from polyseme.uses import Use
 
-CONFIDENCES = ("margin", "similarity", "representativeness", "weight")
 # Fewer uses than this cannot support a mixture, so each is a cluster of its own.
 _FEWEST_USES = 50
 _CLUSTER_WORDS = 6
@@ -46,7 +44,7 @@ class Settings:
     """Whether long and short contexts count alike in clustering."""
     second_order: bool = True
     word_dimensions: int = 100
-    word_power: float = 2.5
+    word_power: float = field(default=2.5, metadata={"least": 1})
     """Of the singular values in second-order word vectors: 2 is plain co-occurrence."""
     dimensions: int = 5
     """What the SVD leaves for the mixture."""
@@ -58,18 +56,8 @@ class Settings:
     """Abstains where the nearest cluster's log representativeness is lower."""
     example_weight: float = 20.0
     """Of the cosine with a sense's own examples and definition, beside the cluster's say."""
-    confidence: str = "margin"
-    seed: int = 0
-
-    def __post_init__(self) -> None:
-        if self.confidence not in CONFIDENCES:
-            raise InputError(f"confidence {self.confidence!r} is none of {', '.join(CONFIDENCES)}")
-        for name in "window", "word_dimensions", "word_power", "dimensions", "most_clusters":
-            if getattr(self, name) < 1:
-                raise InputError(f"{name} must be at least 1, not {getattr(self, name)}")
-        for name in "smoothing", "drop":
-            if (getattr(self, name) or 0) < 0:
-                raise InputError(f"{name} must be at least 0, not {getattr(self, name)}")
+    confidence: Literal["margin", "similarity", "representativeness", "weight"] = "margin"
+    seed: int = field(default=0, metadata={"most": 2**32 - 1})
 
 
 class WordSpaceLearner:

@@ -1,12 +1,11 @@
 """Which of a thesaurus's categories each term belongs to."""
 
 from collections import defaultdict
-from collections.abc import Iterable
+from collections.abc import Iterable, Mapping
 
 import numpy as np
 from scipy import sparse
 
-from polyseme.formats.thesaurus import Thesaurus
 from polyseme.language import Language
 from polyseme.methods.learner import State
 
@@ -14,7 +13,7 @@ UNKNOWN = 0
 """The number of every term that the thesaurus lacks."""
 
 
-def compile_categories(thesaurus: Thesaurus, language: Language) -> State:
+def compile_categories(thesaurus: Mapping[str, Iterable[str]], language: Language) -> State:
     """The arrays of `Categories`. Phrases are left out, since text is read a word at a time."""
     listed: dict[str, set[int]] = defaultdict(set)
     for category, words in enumerate(thesaurus.values()):

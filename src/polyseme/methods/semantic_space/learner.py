@@ -1,26 +1,23 @@
 """Chooses a sense through the clusters that a context activates."""
 
 from collections.abc import Sequence
-from pathlib import Path
+from functools import lru_cache
 from typing import Any, ClassVar, Self
 
 import numpy as np
 from scipy import sparse
 
 from polyseme.embedded import EMBEDDED
-from polyseme.errors import InputError
-from polyseme.formats.thesaurus import read_thesaurus
 from polyseme.language import Language
 from polyseme.methods.learner import UNLABELLED, Rows, Sources, State
 from polyseme.methods.linear import softmax
 from polyseme.methods.protocol import Opinion
 from polyseme.methods.rows import advantage, leads, unit
-from polyseme.methods.semantic_space.categories import UNKNOWN, Categories, compile_categories
+from polyseme.methods.semantic_space.categories import UNKNOWN, Categories
 from polyseme.methods.semantic_space.settings import PRESETS, Settings
 from polyseme.methods.semantic_space.space import Space, corpus_space, thesaurus_space
 from polyseme.uses import Use
 
-MOST_CATEGORIES = 5000
 _CHARACTERS_A_WORD = 12  # ample, so that the window is counted in words
 # Guessing the senses of unlabelled uses
 _ROUNDS = 3
@@ -39,12 +36,12 @@ class SemanticSpaceLearner:
         arrays = shared or _embedded("default" if settings.rarity else "paper")
         self.space = Space(*(arrays[field] for field in Space._fields))
         self._centroids = self.space.centroids.T.astype(np.float32, order="C")
+        self._defined = lru_cache(1 << 8)(self._definition)  # each fold asks again
 
     @classmethod
     def create(cls, settings: Settings, language: Language, sources: Sources) -> Self:
-        shared: State = {}
-        if sources.thesaurus:
-            shared = _read_categories(sources.thesaurus, language)
+        shared = dict(sources.categories or {})
+        if shared:
             shared |= thesaurus_space(Categories(shared), settings)._asdict()
         learner = cls(settings, language, shared)
         if sources.corpus and (
@@ -79,7 +76,7 @@ class SemanticSpaceLearner:
     ) -> State:
         """A sense's examples stand in for its collocations, and its definition is one more."""
         defined = [sense for sense, definition in enumerate(definitions) if definition]
-        rows = sparse.vstack([rows, *(self._definition(definitions[s]) for s in defined)], "csr")
+        rows = sparse.vstack([rows, *(self._defined(definitions[s]) for s in defined)], "csr")
         labels = np.append(labels, defined)
         known = (np.arange(len(definitions))[:, None] == labels).astype(np.float32)
         activation = self._activate(rows)
@@ -159,16 +156,3 @@ class SemanticSpaceLearner:
 def _embedded(name: str) -> State:
     with np.load(EMBEDDED / "semantic_space" / f"{name}.npz") as arrays:
         return dict(arrays)
-
-
-def _read_categories(path: Path, language: Language) -> State:
-    thesaurus = read_thesaurus(path)
-    if not 2 <= len(thesaurus) <= MOST_CATEGORIES:
-        raise InputError(
-            f"{path}: a thesaurus needs from 2 to {MOST_CATEGORIES:,} categories, "
-            f"and this has {len(thesaurus):,}"
-        )
-    arrays = compile_categories(thesaurus, language)
-    if not arrays["listings"].any():
-        raise InputError(f"{path}: none of its entries is a single content word of this language")
-    return arrays
