@@ -1,16 +1,18 @@
 """Fits every method to one word, and cross-validates it."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterator, Mapping, Sequence
+from itertools import islice
 from typing import NamedTuple
 
 import numpy as np
 
 from polyseme.language import Language
-from polyseme.learning.lessons import Lesson
+from polyseme.learning.lessons import Lesson, Snippet
 from polyseme.learning.repeated import settle
 from polyseme.methods.learner import UNLABELLED, Learner, State
 from polyseme.methods.protocol import Opinion
-from polyseme.uses import use_at
+from polyseme.parallel import default_workers, ordered_map
+from polyseme.uses import Use, use_at
 
 _FOLDS = 5
 
@@ -23,12 +25,39 @@ class Trial(NamedTuple):
     opinions: Mapping[str, Opinion]
 
 
+def fit_words(
+    lessons: Sequence[Lesson],
+    learners: Sequence[Learner],
+    language: Language,
+    workers: int | None = None,
+) -> Iterator[tuple[dict[str, State], Trial]]:
+    """While this thread fits a word, others encode the uses of the next."""
+    encoder = next((learner for learner in learners if learner.name == "encoder"), None)
+
+    def read(snippet: Snippet) -> Use:
+        use = use_at(*snippet, language.tokenize)
+        if encoder:
+            encoder.describe({}, [use])  # its passage keeps the result
+        return use
+
+    snippets = (each for lesson in lessons for each in lesson.examples + lesson.unlabelled)
+    ahead = ordered_map(read, snippets, (workers or default_workers()) if encoder else 1)
+    for lesson in lessons:
+        uses = list(islice(ahead, len(lesson.examples) + len(lesson.unlabelled)))
+        if encoder:
+            settle(lesson, uses, encoder, language)
+        yield _fit(lesson, uses, learners)
+
+
 def fit_word(
     lesson: Lesson, learners: Sequence[Learner], language: Language
 ) -> tuple[dict[str, State], Trial]:
-    uses = [use_at(*snippet, language.tokenize) for snippet in lesson.examples + lesson.unlabelled]
-    if encoder := next((learner for learner in learners if learner.name == "encoder"), None):
-        settle(lesson, uses, encoder, language)
+    return next(fit_words([lesson], learners, language))
+
+
+def _fit(
+    lesson: Lesson, uses: Sequence[Use], learners: Sequence[Learner]
+) -> tuple[dict[str, State], Trial]:
     labels = np.array(lesson.labels + [UNLABELLED] * len(lesson.unlabelled), int)
     descriptions, folds = lesson.descriptions(), _folds(labels)
     states, opinions = {}, {}

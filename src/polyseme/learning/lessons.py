@@ -4,6 +4,7 @@ import re
 from collections import Counter, defaultdict
 from collections.abc import Iterable
 from dataclasses import dataclass, field
+from functools import lru_cache
 from itertools import islice
 from typing import NamedTuple
 
@@ -80,9 +81,7 @@ def locate(example: Example, language: Language) -> list[tuple[int, int]]:
         return [(example.start, example.end)]
     if spelling(example.word, language.tokenize):
         tokens = list(language.tokenize(example.text))
-        vocabulary = Vocabulary(
-            [TaughtWord(example.word, acronym=example.word.isupper())], language
-        )
+        vocabulary = _vocabulary(example.word, language)
         for loosely in False, True:
             if found := list(islice(vocabulary.matches(tokens, loosely), _MOST_USES_IN_A_ROW)):
                 return [(tokens[match.first].start, tokens[match.end - 1].end) for match in found]
@@ -92,6 +91,11 @@ def locate(example: Example, language: Language) -> list[tuple[int, int]]:
 def sense_id(name: str) -> str:
     """Names that differ only in letter case, spacing or a final full stop are one sense."""
     return " ".join((name.rstrip(".") or name).casefold().split())
+
+
+@lru_cache(8)  # a word's rows come together
+def _vocabulary(word: str, language: Language) -> Vocabulary:
+    return Vocabulary([TaughtWord(word, acronym=word.isupper())], language)
 
 
 def _check_language(rows: list[Example], language: Language) -> None:

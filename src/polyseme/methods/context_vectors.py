@@ -68,4 +68,5 @@ def second_order(state: State, vectors: sparse.csr_array) -> np.ndarray:
         (state["context_values"], state["context_terms"], state["context_starts"]),
         (len(state["context_axes"]), vectors.shape[1]),
     )
-    return dense(vectors @ contexts.T @ state["context_axes"])
+    # This way round, SciPy transposes the few new rows and not all the contexts.
+    return dense((contexts @ vectors.T).T @ state["context_axes"])

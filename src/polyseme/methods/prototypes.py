@@ -77,7 +77,8 @@ class EncoderLearner:
         return {"texts": np.array([" ".join(text.split()) for text in shown], str)}
 
     def describe(self, state: State, uses: Sequence[Use]) -> np.ndarray:
-        vectors = ordered_map(self._vector, uses, default_workers() if len(uses) > 1 else 1)
+        unread = sum(self._key(use) not in use.passage.cache for use in uses)
+        vectors = ordered_map(self._vector, uses, default_workers() if unread > 1 else 1)
         return np.array(list(vectors), np.float32).reshape(-1, 2 * self._encoder.dimensions)
 
     def fit(
@@ -134,7 +135,16 @@ class EncoderLearner:
         nearest = own[cosines(state["examples"][own], rows[0]).argmax()]
         return [f'nearest example: "{state["texts"][nearest]}"']
 
+    def _key(self, use: Use) -> object:
+        return self, use.span
+
     def _vector(self, use: Use) -> np.ndarray:
+        if (key := self._key(use)) not in use.passage.cache:
+            use.passage.cache[key] = self._read(use)
+        vector: np.ndarray = use.passage.cache[key]
+        return vector
+
+    def _read(self, use: Use) -> np.ndarray:
         passage, span = use.passage, np.array([use.span])
         start, stop = 0, len(passage.tokens)
         encoding = self._encoder.read(passage)
@@ -169,17 +179,16 @@ class EncoderLearner:
 
 def _smoothed(rows: np.ndarray, targets: np.ndarray, known: np.ndarray) -> np.ndarray:
     """Lets each unlabelled use take after its nearest neighbours (label propagation)."""
-    from scipy.sparse import csr_matrix
+    from scipy.sparse import identity
+
+    from polyseme.methods.clustering import neighbours
 
     count = min(_NEIGHBOURS, len(rows) - 1)
     if count < 1:
         return targets
-    centred = unit(rows - 0.7 * rows.mean(axis=0))
-    blocks = (centred[i : i + 1000] @ centred.T for i in range(0, len(rows), 1000))
-    nearest = np.vstack([np.argpartition(-block, count)[:, : count + 1] for block in blocks])
-    bounds = np.arange(len(rows) + 1) * (count + 1)
-    links = csr_matrix((np.ones(nearest.size), nearest.ravel(), bounds), (len(rows), len(rows)))
-    links = links.multiply(links.T) + 0.3 * (links + links.T)  # mutual neighbours count the most
+    # A use has a say in its own sense.
+    links = neighbours(rows - 0.7 * rows.mean(axis=0), count) + identity(len(rows))
+    links = links * links.T + 0.3 * (links + links.T)  # mutual neighbours count the most
     degrees, smoothed = links @ np.ones((len(rows), 1)), targets
     for _ in range(10):
         smoothed = np.where(

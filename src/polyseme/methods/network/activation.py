@@ -7,8 +7,7 @@ from scipy import sparse
 
 from polyseme.methods.network.graph import Network
 from polyseme.methods.network.settings import Settings
-from polyseme.methods.network.vectors import divide
-from polyseme.methods.rows import unit
+from polyseme.methods.rows import lengths, scaled, unit
 
 Context = Iterable[tuple[int, str]]
 """Terms, each after its distance in words from the ambiguous word."""
@@ -44,8 +43,9 @@ def similarity(contexts: sparse.csr_array, senses: sparse.csr_array, comparison:
     """Of shape (contexts, senses); higher is more alike."""
     if comparison == "overlap":
         # Equations 8, 10 and 11: the share of the context's activation on the sense's nodes.
-        return np.asarray(divide(contexts, contexts.sum(axis=1)) @ (senses.toarray() > 0).T)
-    cosines = np.asarray(unit(contexts) @ unit(senses).toarray().T)
+        shares = scaled(contexts, 1 / contexts.sum(axis=1).clip(1e-30))
+        return np.asarray(shares @ (senses.toarray() > 0).T)
+    cosines = np.asarray((senses @ unit(contexts).T).toarray().T / lengths(senses).clip(1e-30))
     if comparison == "cosine":
         return cosines
     # The distance between unit vectors. In this form an empty vector is far from all others.

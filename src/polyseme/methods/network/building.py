@@ -6,7 +6,7 @@ from scipy import sparse
 from polyseme.methods.network.counts import Counts, commonest
 from polyseme.methods.network.graph import Network
 from polyseme.methods.network.settings import Settings
-from polyseme.methods.network.vectors import strongest
+from polyseme.methods.rows import strongest
 
 
 def build(counts: Counts, settings: Settings) -> Network:

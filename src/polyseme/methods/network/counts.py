@@ -46,11 +46,15 @@ def count_shard(documents: Iterable[str], language: Language, window: int) -> Co
     # A gap between documents keeps the window from reaching across.
     positions = np.arange(len(ids)) + window * np.repeat(np.arange(len(lengths)), lengths)
     ids, positions = ids[ids >= 0], positions[ids >= 0]
-    pairs = sparse.csr_array((size, size), dtype=np.int32)
+    # Each pair as one number, so that a single sort counts them all.
+    numbered, cells = ids.astype(np.min_scalar_type(size * size)), []
     for step in range(1, window + 1):
-        left, right = ids[:-step], ids[step:]
+        left, right = numbered[:-step], numbered[step:]
         near = (positions[step:] - positions[:-step] <= window) & (left != right)
-        pairs += _triangle(left[near], right[near], np.ones(near.sum(), np.int32), size)
+        cells.append((np.minimum(left, right) * size + np.maximum(left, right))[near])
+    found, times = np.unique(np.concatenate(cells), return_counts=True)
+    rows, columns = np.array(np.divmod(found, max(size, 1)), np.int32)
+    pairs = sparse.csr_array((times.astype(np.int32), (rows, columns)), (size, size))
     return Counts(len(stream), list(numbers)[1:], np.bincount(ids, minlength=size), pairs)
 
 

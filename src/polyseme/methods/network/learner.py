@@ -1,7 +1,7 @@
 """Learns senses as patterns of activation in a semantic network."""
 
 from collections.abc import Sequence
-from functools import cached_property
+from functools import cached_property, lru_cache
 from typing import Any, ClassVar, Self
 
 import numpy as np
@@ -14,9 +14,8 @@ from polyseme.methods.network.building import build
 from polyseme.methods.network.counts import count
 from polyseme.methods.network.graph import EMPTY, NETWORKS, Network, blend, read_packed
 from polyseme.methods.network.settings import PRESETS, Settings
-from polyseme.methods.network.vectors import divide, strongest
 from polyseme.methods.protocol import Opinion
-from polyseme.methods.rows import advantage, leads, lengths, unit
+from polyseme.methods.rows import advantage, leads, lengths, scaled, strongest, unit
 from polyseme.uses import Use
 
 _CHARACTERS_A_WORD = 16
@@ -35,6 +34,7 @@ class NetworkLearner:
         self.settings = settings
         self.language = language
         self.shared = shared
+        self._defined = lru_cache(1)(self._definitions)  # each fold asks again
 
     @classmethod
     def create(cls, settings: Settings, language: Language, sources: Sources) -> Self:
@@ -59,9 +59,7 @@ class NetworkLearner:
         self, state: State, rows: Rows, labels: np.ndarray, definitions: Sequence[str]
     ) -> State:
         settings, size = self.settings, len(self._spreader.terms)
-        word = set(state["word"])
-        terms = map(self.language.terms, definitions)
-        defined = self._rows([[(1, term) for term in each if term not in word] for each in terms])
+        defined = self._defined(tuple(definitions), frozenset(state["word"]))
         members = labels == np.arange(len(definitions))[:, None]
         inputs = sparse.csr_array(members, dtype=np.float32) @ rows * settings.example_weight
         inputs += defined * settings.definition_weight
@@ -81,9 +79,8 @@ class NetworkLearner:
 
     def explain(self, state: State, rows: Rows, sense: int) -> list[str]:
         """The activated nodes that most favour `sense` over the others."""
-        senses = self._senses(state)
-        overlap = self.settings.comparison == "overlap"
-        patterns = (senses.sign() if overlap else unit(senses)).toarray()
+        senses = self._senses(state).toarray()
+        patterns = np.sign(senses) if self.settings.comparison == "overlap" else unit(senses)
         support = rows[:, senses.shape[1] :].toarray()[0] * advantage(patterns, sense)
         best = np.argsort(-support, kind="stable")[:_EVIDENCE]
         return [self._spreader.terms[node] for node in best if support[node] > 0]
@@ -110,11 +107,15 @@ class NetworkLearner:
             if term not in word
         ]
 
+    def _definitions(self, definitions: Sequence[str], word: frozenset[str]) -> sparse.csr_array:
+        terms = map(self.language.terms, definitions)
+        return self._rows([[(1, term) for term in each if term not in word] for each in terms])
+
     def _rows(self, contexts: Sequence[Context]) -> sparse.csr_array:
         inputs = self._spreader.inputs(contexts)
         activations = self._spreader.activate(inputs)
         if self.settings.equalise:
-            inputs = divide(inputs, lengths(activations).clip(1e-9))
+            inputs = scaled(inputs, 1 / lengths(activations).clip(1e-9))
         return sparse.hstack([inputs, strongest(activations, self.settings.length)], "csr")
 
     def _patterns(self, inputs: sparse.csr_array) -> sparse.csr_array:
@@ -122,9 +123,7 @@ class NetworkLearner:
 
     def _senses(self, state: State) -> sparse.csr_array:
         shape = len(state["starts"]) - 1, len(self._spreader.terms)
-        return sparse.csr_array(
-            (state["activations"], state["nodes"], state["starts"]), shape, copy=True
-        )
+        return sparse.csr_array((state["activations"], state["nodes"], state["starts"]), shape)
 
     def _opinion(self, senses: sparse.csr_array, rows: Rows) -> Opinion:
         scores = similarity(rows[:, senses.shape[1] :], senses, self.settings.comparison)
