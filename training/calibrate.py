@@ -1,6 +1,7 @@
 """The fifth stage: fits the encoder's weight in the vote by likelihood, on held-out tags."""
 
 import json
+from bisect import bisect_left
 from pathlib import Path
 
 import numpy as np
@@ -25,10 +26,13 @@ def calibrate(recipe: Recipe, work: Path) -> None:
     method, proposer = open_encoder_method(wordnet, work / "heads"), Proposer(wordnet)
     scores, right, sizes = [], [], []
     for text in (t for p in recipe.calibrate.development for t in read_tagged(Path(p), wordnet)):
+        items = sorted((item for item in text.items if item.gold), key=lambda item: item.start)
+        done = 0
         for passage in passages(text.text):
             proposed = []
-            for item in text.items:
-                if item.gold and (span := token_span(passage, item.start, item.end)):
+            first, done = done, bisect_left(items, passage.tokens[-1].end, key=lambda i: i.start)
+            for item in items[first:done]:
+                if span := token_span(passage, item.start, item.end):
                     key = min(item.gold)
                     proposal = proposer.propose("", key_lemma(key), key_pos(key))
                     proposed.append((span, proposal))
