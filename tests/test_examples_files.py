@@ -11,10 +11,9 @@ from hypothesis import strategies as st
 
 from polyseme.errors import InputError
 from polyseme.examples import Example
-from polyseme.formats import tables
+from polyseme.formats import lines
 from polyseme.formats.examples import as_example, read_examples
 from polyseme.formats.senseval import is_lexical_sample, read_senseval
-from polyseme.formats.tables import read_rows
 
 HEADER = "word,sense,text\n"
 SPANS = "word,sense,text,start,end\n"
@@ -40,14 +39,6 @@ def workbook(path, **sheets):
     return path
 
 
-@pytest.mark.parametrize("delimiter", ",;\t")
-def test_rows_without_a_header(write, delimiter):
-    path = write('cat|animal\n\n|\n"a\nb"|c\nrose|red, pink\n'.replace("|", delimiter))
-    *rows, last = read_rows(path)
-    assert rows == [(1, ["cat", "animal"]), (4, ["a\nb", "c"])]
-    assert (last[0], delimiter.join(last[1][1:])) == (6, "red, pink")
-
-
 @pytest.mark.parametrize(
     "content, line",
     [
@@ -57,6 +48,9 @@ def test_rows_without_a_header(write, delimiter):
         ("sep=|\nword|sense|text\nbank|river|The bank.\n", 3),
         (",text,note,sense,word,note\n0,The bank.,a,river,bank,b\n", 2),
         ("word,sense,text,start,end\nbank,river,The bank.\n", 2),
+        ('word, sense, text\nbank, river, "The bank."\n', 2),
+        ('"word", "sense", "text"\n"bank", "river", "The bank."\n', 2),
+        ("word,sense,text,start,end,definition\nbank,river,The bank.,NA,NA,NA\n", 2),
         ("word,sense,text,note\nbank,river,The bank.,a,\n", 2),
         (HEADER + "\ufeffsense,word,text\nriver,bank,The bank.\n", 3),
         ('\n{"Word": "bank", "sense": "river", "text": "The bank.", "end": null, "x": {}}\n', 2),
@@ -89,6 +83,16 @@ def test_offsets_and_definitions(write):
     assert example[:6] == ("bank", "river", "", None, None, "sloping land")
 
 
+def test_offsets_do_not_count_the_space_after_a_comma(write):
+    [example] = read_examples(write("word, sense, text, start, end\nbank, river, A bank, 2, 6\n"))
+    assert example[2:5] == ("A bank", 2, 6)
+
+
+def test_a_multiword_marked_on_each_token_is_one_example(write):
+    rows = (f"{i}\t{w}" + "\t_" * 7 + "\tSense=s|SenseSpan=1-2\n" for i, w in [(1, "a"), (2, "b")])
+    assert [e.word for e in read_examples(write("".join(rows), "e.conllu"))] == ["a b"]
+
+
 def test_workbook(tmp_path):
     header = ["Word", "Sense", "Text", "Start", "End"]
     data = [["Mine"], [], header, ["bank", 1, " A bank", 3.0, 7, "note"], ["bank", 2.5, "bank"]]
@@ -97,7 +101,6 @@ def test_workbook(tmp_path):
         Example("bank", "1", " A bank", 3, 7, origin=f"{path}:4"),
         Example("bank", "2.5", "bank", origin=f"{path}:5"),
     ]
-    assert list(read_rows(path)) == [(1, ["Read me", "1"])]
     with pytest.raises(InputError, match=r"\['one', 'two'\]"):
         read_examples(workbook(path, one=data, two=data))
 
@@ -109,6 +112,7 @@ def test_workbook(tmp_path):
         ("word,sense,text,,\nbank,river,Well,a bank,\n", ":2: a cell seems to spill"),
         ("word,sense,text,definition\nbank,river,A bank, yes\n", ":2: a cell seems to spill"),
         ("word,sense,text,note\na,b,a,\nbank,river,bank 1,000,\n", ":3: a cell seems to spill"),
+        ("word, sense, text, definition\nbank,river,A bank, yes\n", ":2: a cell seems to spill"),
         (HEADER + 'bank,river,"A bank\nbank,money,A bank\n', ":2: a quote"),
         (HEADER + 'bank,river,"A bank\nbank,money,"A, bank"\n', ":2: a quote"),
         (HEADER + 'bank,river,"A bank\nbank,money,A bank of 5"\n', ":2: a quote"),
@@ -146,7 +150,7 @@ def test_bad_rows_are_listed_together(write):
 
 
 def test_unreadable_files(write, tmp_path, monkeypatch):
-    monkeypatch.setattr(tables, "MAX_BYTES", 100)
+    monkeypatch.setattr(lines, "MAX_BYTES", 100)
     for path, message in [
         (tmp_path / "absent.csv", "no such file"),
         (tmp_path, "folder"),
@@ -239,7 +243,7 @@ def test_answers_in_a_key_file(write, tmp_path):
     assert (example[:5], gold) == (("面", "surface", "点与面的", 2, 3), {"surface", "side"})
     assert read_senseval(path, write("面 面.1 flour", "other.txt"))[0][1] == {"flour"}
     with pytest.raises(InputError, match=r"other\.txt:2: .* another answer"):
-        read_senseval(path, write("面 面.1 flour\n面 面.1 side", "other.txt"))
+        read_senseval(path, write("面 面.1 flour\r面 面.1 side", "other.txt"))
 
 
 @pytest.mark.parametrize(

@@ -14,7 +14,7 @@ from hypothesis import strategies as st
 import polyseme
 from polyseme import InputError, Target
 from polyseme.formats import delimited, lines
-from polyseme.formats.documents import Reading, find_files, read_documents
+from polyseme.formats.documents import Reading, find_files, read_documents, typed_documents
 from polyseme.formats.examples import read_examples
 from polyseme.induction.reading import read_occurrences
 from polyseme.inventory.tables import Strings
@@ -139,8 +139,14 @@ def test_wrong_options_are_named(save):
 
 
 def test_lines_keep_their_numbers(save):
-    found = polyseme.read(save("a.txt", "\ufeffOne.\r\n\r\n Two.\rThree"), lines=True)
-    assert [(d.fields["line"], d.text) for d in found] == [(1, "One."), (3, " Two."), (4, "Three")]
+    text = "\ufeffOne.\r\n\r\n Two.\rThree"
+    expected = [(1, "One."), (3, " Two."), (4, "Three")]
+    for found in (
+        polyseme.read(save("a.txt", text), lines=True),
+        typed_documents([text], Reading(lines=True)),
+    ):
+        assert [(d.fields["line"], d.text) for d in found] == expected
+    assert [d.text for d in typed_documents([text], Reading())] == [text]
 
 
 @given(
@@ -179,6 +185,8 @@ def test_a_long_cell_far_down(save, monkeypatch, delimiter):
         ('text\tid\n"Go," I said.\t1\n', [{"text": '"Go," I said.', "id": "1"}]),
         ('id\ttext\n1\t"a\tb\nc"\n', [{"id": "1", "text": "a\tb\nc"}]),
         ("sep=|\ntext|id\nA\n", [{"text": "A", "id": ""}]),
+        ('id, text\n1, "Well, yes."\n', [{"id": "1", "text": "Well, yes."}]),
+        ("text,a,a,a\nHi,1,2,3\n", [{"text": "Hi", "a": "1", "input_a": "2", "input_a 4": "3"}]),
         ("", []),
     ],
 )
@@ -252,6 +260,9 @@ def test_parquet(save, tmp_path):
         texts_of(path)
     with pytest.raises(InputError, match="not readable Parquet"):
         texts_of(save("b.parquet", path.read_bytes()[:-20]))
+    parquet.write_table(arrow.table([["A"], [1], [2]], names=["text", "n", "n"]), path)
+    with pytest.raises(InputError, match="two columns have one name"):
+        texts_of(path)
 
 
 @pytest.mark.parametrize(

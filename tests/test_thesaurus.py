@@ -44,8 +44,12 @@ def test_roget_keeps_the_words_and_drops_the_apparatus(tmp_path, newline):
     }
 
 
+def test_an_unclosed_note_of_roget_takes_no_words(tmp_path):
+    assert read(tmp_path, "#1. Size.-- N. [Lat; big, fat[obs3]") == {"1 Size": ["big", "fat"]}
+
+
 def test_cilin_is_grouped_by_minor_class(tmp_path):
-    text = "\ufeffBi01A01= 猫 小猫\r\nBi01B02# 狗\u3000狼\r\n\r\nBh07A01@ 苹果\r\n"
+    text = "\ufeffBi01A01= 猫 小猫\r\nBi01B02# 狗\u3000狼\r\n\r\n\ufeffBh07A01@ 苹果\r\n"
     assert read(tmp_path, text) == {"Bi01 猫": ["猫", "小猫", "狗", "狼"], "Bh07 苹果": ["苹果"]}
 
 
@@ -53,6 +57,8 @@ def test_cilin_is_grouped_by_minor_class(tmp_path):
     "text",
     [
         "trout,fish\nbass,Ｆish.\nbass,music\nbass,MUSIC\n",
+        "Exported,2024\nword,category\ntrout,fish\n\ufeffcategory,word\nfish,bass\nmusic,bass\n",
+        'trout;fish\n\n;\n"bass";fish\nbass;music\n',
         "word\tcategory\ntrout\tfish\nbass\tfish\n\nbass\tmusic",
         "My words\n\nNote; Category ;WORD\n;fish;trout\na, b;fish; bass\n;music;bass\n",
     ],
@@ -76,6 +82,8 @@ def test_workbook(tmp_path):
         ("word,category\n", "has no words"),
         ("word,category\ntrout,fish\nbass,\n", "thesaurus.txt:3: a row needs one word"),
         ("trout,fish\nbass,fish,music\n", "thesaurus.txt:2: a row needs one word"),
+        ("bass,fish\nword,category\nwrasse,fish\n", "thesaurus.txt:1: this row is above"),
+        ("cat,beast\ndog,beast\nword,category\ncod,fish\n", "thesaurus.txt:2: this row is above"),
         ("Just some prose.\n", "thesaurus.txt:1: a row needs one word"),
         ("Bi01A01= 猫\n狗\n", "thesaurus.txt:2: a line of Cilin"),
     ],

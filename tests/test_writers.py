@@ -88,6 +88,41 @@ def test_a_long_document_is_the_same_json(text):
         assert written("jsonl", results) == whole
 
 
+@given(
+    st.lists(st.sampled_from(['"start": null', "%s", "%", "\\", '"', "\u2028", "é"])).map("".join)
+)
+def test_words_are_written_as_their_records(text):
+    fine = Sense(f"k{text}", lemma=text, label=text, definition=text)
+    coarse = Sense(fine, **vars(fine), members=(fine,), synset="1-n")
+    words = [
+        Word(0, 1, text, text, None, sense, 1e-05, ((fine, 0.25), (coarse, 0.0)))
+        for sense in (fine, coarse, None)
+    ]
+    expected = jsonl.dumps({"text": "a", "words": list(map(jsonl.word_record, words))})
+    assert written("jsonl", [(Document("a"), words)]).decode() == expected + "\n"
+
+
+def test_numbers_that_json_lacks_become_null(tmp_path):
+    (path := tmp_path / "a.jsonl").write_text(
+        '{"text": "NaN", "a": NaN, "b": [-Infinity, 1e999, 2]}'
+    )
+    results = [(document, []) for document in polyseme.read(path)]
+    expected = b'{"text": "NaN", "a": null, "b": [null, null, 2], "words": []}\n'
+    assert written("jsonl", results) == expected
+
+
+def test_a_field_finds_a_free_name():
+    fields = {"input_" * i + "words": i for i in range(1500)}
+    assert json.loads(written("jsonl", [tagged("", **fields)]))["input_" * 1500 + "words"] == 0
+
+
+def test_rows_list_the_members_of_a_coarse_sense(tagger):
+    text = "I put money in the bank."
+    *_, row = tsv_rows(tagger.stream([text], coarse=True))
+    assert {"bank%1:14:00::", "bank%1:06:00::"} <= set(row["members"].split("; "))
+    assert {row["members"] for row in tsv_rows(tagger.stream([text]))} == {""}
+
+
 def test_tsv_keeps_the_fields():
     first, second, third = tsv_rows(
         [tagged("A bat", id=7, sense="mine", page="x" * 2000), tagged("Cat", id=None, new=[1])]

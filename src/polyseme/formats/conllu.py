@@ -1,7 +1,7 @@
 """Reads CoNLL-U: sentences whose tokens are rows of ten columns."""
 
 import re
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterator
 from dataclasses import dataclass, field
 from typing import NamedTuple
 
@@ -45,7 +45,7 @@ class Tokenised(Document):
 
 
 def read_conllu(lines: Lines, fields: dict[str, str]) -> Iterator[Document | InputError]:
-    for found in read_sentences(lines):
+    for found in _sentences(lines):
         if isinstance(found, InputError):
             yield found
         else:
@@ -54,19 +54,9 @@ def read_conllu(lines: Lines, fields: dict[str, str]) -> Iterator[Document | Inp
             yield Tokenised(found.text, fields=own, sentence=found)
 
 
-def read_sentences(lines: Lines) -> Iterator[Sentence | InputError]:
-    for block in _blocks(lines):
-        try:
-            yield _parse(block, lines)
-        except InputError as error:
-            yield error
-
-
-def labelled_words(
-    sentences: Iterable[Sentence | InputError], name: str
-) -> Iterator[Example | InputError]:
+def labelled_words(lines: Lines) -> Iterator[Example | InputError]:
     """The words and multiwords that have `Sense=` or `senseid=` in their MISC column."""
-    for sentence in sentences:
+    for sentence in _sentences(lines):
         if isinstance(sentence, InputError):
             yield sentence
             continue
@@ -79,9 +69,18 @@ def labelled_words(
                 start, end = row.span
                 word = row.columns[FORM if row.columns[LEMMA] == "_" else LEMMA]
                 if "sensespan" in misc:
-                    end = ends[misc["sensespan"]]
+                    if (end := ends.pop(misc["sensespan"], 0)) <= start:
+                        continue  # an earlier token has spoken for the multiword
                     word = misc.get("senselemma") or text[start:end]
-                yield Example(word, sense, text, start, end, None, f"{name}:{row.line}")
+                yield Example(word, sense, text, start, end, None, f"{lines.name}:{row.line}")
+
+
+def _sentences(lines: Lines) -> Iterator[Sentence | InputError]:
+    for block in _blocks(lines):
+        try:
+            yield _parse(block, lines)
+        except InputError as error:
+            yield error
 
 
 def _blocks(lines: Lines) -> Iterator[list[Line]]:

@@ -3,6 +3,7 @@
 import csv
 import re
 from collections.abc import Callable, Iterator
+from functools import partial
 
 from polyseme.errors import InputError
 from polyseme.formats.lines import Line, Lines
@@ -12,6 +13,7 @@ Row = tuple[int, list[str]]
 IsHeader = Callable[[list[str]], bool]
 
 SAMPLE_LINES = 100
+_MOST_COLUMNS = 16_384  # as in a spreadsheet
 _DELIMITERS = "\t;,"  # rarest in prose first, which settles ties
 _DECLARATION = re.compile(r'"?sep=([^"\r\n])"?[,;\s]*', re.IGNORECASE)
 _QUOTED_CELL = re.compile(r'(?<![^\t\r\n])"((?:[^"]++|"")*+)"(?![^\t\r\n])')
@@ -19,36 +21,43 @@ _OPEN_CELL = re.compile(r'(?<![^\t\r\n])"(?:[^"]++|"")*+\Z')
 _QUOTING_LINES = 5000
 
 
-def read_delimited(lines: Lines, is_header: IsHeader | None = None) -> Iterator[Row | InputError]:
+def read_delimited(lines: Lines, is_header: IsHeader) -> Iterator[Row | InputError]:
     """The line on which each row starts, and its cells as written. Empty rows are dropped.
 
-    If given, `is_header` picks the delimiter under which some row is a header. Otherwise it is
-    the one that splits most lines.
+    The delimiter is the one under which some row is a header, or else that splits most lines.
     """
     sample = lines.peek(SAMPLE_LINES)
+    delimiters = _DELIMITERS
     if sample and (declared := _DECLARATION.fullmatch(sample[0])):
-        delimiter = declared[1]
+        delimiters = declared[1]
         next(line for _, line in lines if line == sample[0])
-    else:
-        delimiter = _find_delimiter(sample, is_header)
+    delimiter, spaced = _find_dialect(sample, delimiters, is_header)
     del sample
-    rows = _tabbed(lines) if delimiter == "\t" else _quoted(lines, delimiter)
-    return (row for row in rows if isinstance(row, InputError) or has_content(row[1]))
+    for row in _tabbed(lines) if delimiter == "\t" else _quoted(lines, delimiter, spaced):
+        if isinstance(row, InputError):
+            yield row
+        elif len(row[1]) > _MOST_COLUMNS and is_header(row[1]):
+            raise lines.error(row[0], f"a table can have at most {_MOST_COLUMNS:,} columns")
+        elif has_content(row[1]):
+            yield row
 
 
 def has_content(cells: list[str]) -> bool:
     return any(map(str.strip, cells))
 
 
-def _find_delimiter(sample: list[str], is_header: IsHeader | None) -> str:
-    splits = dict.fromkeys(_DELIMITERS, 0)
-    for line in sample:
-        for delimiter in _DELIMITERS:
+def _find_dialect(sample: list[str], delimiters: str, is_header: IsHeader) -> tuple[str, bool]:
+    """The delimiter, and whether a space follows each, as people type it."""
+    splits = dict.fromkeys(delimiters, 0)
+    for i, line in enumerate(sample):
+        for delimiter in delimiters:
             cells = next(csv.reader([line[:100_000]], delimiter=delimiter))
-            if is_header and is_header(cells):
-                return delimiter
+            if is_header([cell.strip('" ') for cell in cells]):
+                seconds = (below.partition(delimiter)[2] for below in sample[i:])
+                firsts = {cell[:1] for cell in (*cells[1:], *seconds)}
+                return delimiter, firsts - {"", '"', "\r", "\n", delimiter} == {" "}
             splits[delimiter] += len(cells) > 1
-    return max(splits, key=splits.__getitem__)
+    return max(splits, key=splits.__getitem__), False
 
 
 def _tabbed(lines: Lines) -> Iterator[Row | InputError]:
@@ -92,7 +101,7 @@ def _spans_rows(text: str, cell: re.Match[str]) -> bool:
     return all("\t" in part for part in parts)
 
 
-def _quoted(lines: Lines, delimiter: str) -> Iterator[Row | InputError]:
+def _quoted(lines: Lines, delimiter: str, spaced: bool = False) -> Iterator[Row | InputError]:
     taken: list[Line] = []
     size = retried = 0
 
@@ -102,11 +111,12 @@ def _quoted(lines: Lines, delimiter: str) -> Iterator[Row | InputError]:
         lines.check_size(taken[0][0], size := size + len(line[1]))
         return line[1]
 
+    reader = partial(csv.reader, delimiter=delimiter, skipinitialspace=spaced, strict=True)
     while True:
         taken, size = [], 0
         limit = csv.field_size_limit(MAX_CHARACTERS)  # it is global, so it is put back
         try:
-            cells = next(csv.reader(iter(feed, None), delimiter=delimiter, strict=True))
+            cells = next(reader(iter(feed, None)))
         except StopIteration:
             return
         except csv.Error:

@@ -12,11 +12,11 @@ from polyseme.errors import InputError
 from polyseme.formats import conllu, parquet
 from polyseme.formats.folders import files_below
 from polyseme.formats.lines import STDIN as STDIN
-from polyseme.formats.lines import Lines, open_bytes
+from polyseme.formats.lines import Lines, numbered, open_bytes
 from polyseme.formats.raganato import read_unlabelled
+from polyseme.formats.reading import OTHER_WORKBOOKS, WORKBOOKS, format_of
 from polyseme.formats.reading import InputFormat as InputFormat
 from polyseme.formats.reading import Reading as Reading
-from polyseme.formats.reading import format_of
 from polyseme.formats.records import (
     JSON_START,
     NoTextColumn,
@@ -25,7 +25,6 @@ from polyseme.formats.records import (
     json_objects,
     table_records,
 )
-from polyseme.formats.tables import OTHER_WORKBOOKS, WORKBOOKS
 from polyseme.results import Document
 
 AnyPath = str | os.PathLike[str]
@@ -130,6 +129,15 @@ def read_documents(
                 raise found
             elif skipped:
                 skipped(found)
+
+
+def typed_documents(texts: Iterable[str], reading: Reading) -> Iterator[Document]:
+    """Texts that are given directly, each read as a file of plain text is."""
+    for text in texts:
+        if reading.lines:
+            yield from (Document(line, fields={"line": number}) for number, line in numbered(text))
+        else:
+            yield Document(text)
 
 
 def _cure(path: Path) -> str | None:

@@ -9,14 +9,16 @@ from typing import Any
 
 from polyseme.errors import InputError
 from polyseme.examples import Example
-from polyseme.formats.conllu import labelled_words, read_sentences
+from polyseme.formats.conllu import labelled_words
 from polyseme.formats.delimited import Row
-from polyseme.formats.lines import Lines, open_bytes
-from polyseme.formats.records import JSON_START, field_name, json_objects
-from polyseme.formats.tables import WORKBOOKS, read_rows, whole_lines
+from polyseme.formats.lines import Lines, lines_of, read_text
+from polyseme.formats.reading import InputFormat, field_name, format_of
+from polyseme.formats.records import JSON_START, json_objects
+from polyseme.formats.spreadsheets import Table, delimited_table, is_workbook, workbook_table
 
 _COLUMNS = ("word", "sense", "text", "start", "end", "definition")
-_JSON_SUFFIXES = (".jsonl", ".ndjson", ".json")
+_OPTIONAL = _COLUMNS[3:]
+_GAPS = ("NA", "NaN", "nan", "NULL", "None")  # as R, databases and scripts write an empty cell
 _FORMULA_ERRORS = ("#DIV/0!", "#N/A", "#NAME?", "#NULL!", "#NUM!", "#REF!", "#VALUE!")
 _OFFSET = re.compile(r"([-+]?\d{1,18})([.,]0{1,2})?")  # with three zeros, it may mean thousands
 _PROBLEMS_SHOWN = 10
@@ -29,13 +31,7 @@ def read_examples(path: Path, encoding: str | None = None) -> list[Example]:
 
     One error names the bad rows together.
     """
-    suffix = Path(path.name.lower().removesuffix(".gz")).suffix
-    if suffix == ".conllu":
-        found = list(labelled_words(read_sentences(whole_lines(path, encoding)), str(path)))
-    elif suffix in _JSON_SUFFIXES or _looks_like_json(path, encoding):
-        found = list(_from_json_lines(whole_lines(path, encoding)))
-    else:
-        found = list(_from_table(path, encoding))
+    found = list(_from_file(path, encoding))
     if problems := [str(item) for item in found if isinstance(item, InputError)]:
         raise InputError.listing(problems, _PROBLEMS_SHOWN)
     if not found:
@@ -75,6 +71,17 @@ def as_example(record: Mapping[str, Any] | Sequence[Any], origin: str) -> Exampl
     if isinstance(example, InputError):
         raise example
     return example
+
+
+def _from_file(path: Path, encoding: str | None) -> Found:
+    if is_workbook(path):
+        return _from_table(path, workbook_table(path, _is_header))
+    lines, kind = lines_of(read_text(path, encoding), path), format_of(path)
+    if kind is InputFormat.CONLLU:
+        return labelled_words(lines)
+    if kind is InputFormat.JSONL or any(map(JSON_START.match, lines.peek(1))):
+        return _from_json_lines(lines)
+    return _from_table(path, delimited_table(lines, _is_header))
 
 
 def _parse(fields: Iterable[tuple[object, object]], origin: str) -> Example | InputError:
@@ -118,7 +125,7 @@ def _string(name: str, value: object) -> str:
         raise InputError(f'"{name}" holds the spreadsheet error {value}')
     if re.search("[\ud800-\udfff]", value):
         raise InputError(f'"{name}" holds half of a surrogate pair, which is not a character')
-    return value if value.strip() else ""
+    return "" if value.isspace() or (name in _OPTIONAL and value in _GAPS) else value
 
 
 def _span(start: str, end: str, text: str) -> tuple[int, int]:
@@ -142,14 +149,6 @@ def _span(start: str, end: str, text: str) -> tuple[int, int]:
     return low, high
 
 
-def _looks_like_json(path: Path, encoding: str | None) -> bool:
-    # A glance would use up the start of a pipe.
-    if not path.is_file() or path.suffix.lower() in WORKBOOKS:
-        return False
-    with open_bytes(path) as file:
-        return any(map(JSON_START.match, Lines(file, str(path), encoding).peek(1)))
-
-
 def _from_json_lines(lines: Lines) -> Found:
     # Pairs, since a dict would hide a repeated key.
     for found in json_objects(lines, object_pairs_hook=tuple):
@@ -164,25 +163,22 @@ def _is_header(cells: list[str]) -> bool:
     return {"word", "sense"} <= names and not names.isdisjoint({"text", "definition"})
 
 
-def _from_table(path: Path, encoding: str | None) -> Found:
-    rows = list(read_rows(path, _is_header, encoding))
-    # Joined files have several headers, and each speaks for the rows below it.
-    headers = [i for i, (_, cells) in enumerate(rows) if _is_header(cells)]
-    if rows and not headers:
-        number, cells = max(rows, key=lambda row: len({*map(field_name, row[1])} & {*_COLUMNS}))
+def _from_table(path: Path, table: Table) -> Found:
+    above, sections = table
+    if above and not sections:
+        number, cells = max(above, key=lambda row: len({*map(field_name, row[1])} & {*_COLUMNS}))
         raise InputError(
             f'{path}:{number}: expected a header with the columns "word", "sense" and "text" '
             f'(or "definition"), and found {cells!r:.200}'
         )
-    for i, stop in zip(headers, [*headers[1:], None], strict=False):
-        number, names = rows[i][0], list(map(field_name, rows[i][1]))
+    for number, names, rows in sections:
         try:
             _known((name, None) for name in names)
         except InputError as error:
             raise InputError(f"{path}:{number}: the column {error}") from error
-        if i == headers[0]:
-            yield from _above_header(path, names, rows[:i])
-        yield from _below_header(path, names, rows[i + 1 : stop])
+        yield from _above_header(path, names, above)
+        yield from _below_header(path, names, rows)
+        above = []
 
 
 def _above_header(path: Path, names: list[str], rows: list[Row]) -> Found:
@@ -194,7 +190,7 @@ def _above_header(path: Path, names: list[str], rows: list[Row]) -> Found:
 
 
 def _below_header(path: Path, names: list[str], rows: list[Row]) -> Found:
-    delimited = path.suffix.lower() not in WORKBOOKS
+    delimited = not is_workbook(path)
     width = max(len(names), min((len(cells) for _, cells in rows), default=0))
     column = names.index("word")
     words = {cells[column].strip() for _, cells in rows if column < len(cells)} - {""}
@@ -221,7 +217,7 @@ def _spill(names: list[str], cells: list[str], width: int) -> str | None:
         for name, cell in zip(names, cells, strict=False)
         if name in ("word", "sense")
     )
-    for before, name, cell in zip(names, [*names[1:], ""], cells[1:], strict=False):
+    for before, name, cell in zip(names, [*names[1 : len(cells)], ""], cells[1:], strict=False):
         if before in ("text", "definition") and cell.strip():
             continues = re.match(r" +[^\s\d]", cell) and not padded
             if not name or continues or len(cells) > width:

@@ -10,12 +10,12 @@ from typing import Any, BinaryIO
 from polyseme.errors import InputError
 from polyseme.files import replacing
 from polyseme.formats.jsonl import dumps
+from polyseme.formats.spreadsheets import SHEET_ROWS
 
 Record = dict[str, Any]
 """An example's columns, which include `text`, `start` and `end`."""
 
 _SUFFIXES = (".csv", ".tsv", ".xlsx", ".jsonl")
-_SHEET_ROWS = 2**20
 _FORMULA = re.compile(r"[=+\-@][=+\-@\s]*")
 
 
@@ -75,7 +75,7 @@ def _write_workbook(file: BinaryIO, columns: Sequence[str], records: Iterable[Re
         return made
 
     for number, record in enumerate(records, 2):
-        if number > _SHEET_ROWS:
-            raise InputError(f"a workbook can have {_SHEET_ROWS:,} rows; write CSV or JSON Lines")
+        if number > SHEET_ROWS:
+            raise InputError(f"a workbook can have {SHEET_ROWS:,} rows; write CSV or JSON Lines")
         sheet.append([cell(record[column]) for column in columns])
     book.save(file)

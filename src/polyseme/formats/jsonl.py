@@ -1,14 +1,18 @@
 """Writes results as JSON Lines, a line for each document."""
 
 import json
-from collections.abc import Container, Iterator
+import math
+from collections.abc import Iterator
+from functools import lru_cache
 from typing import Any
 
+from polyseme.formats.reading import free_name
 from polyseme.inventory.sense import Sense
 from polyseme.results import Results, Word
 
 PIECE = 1 << 16
-_encode = json.JSONEncoder(ensure_ascii=False).encode
+_SENSES_CACHED = 1 << 14
+_encode = json.JSONEncoder(ensure_ascii=False, allow_nan=False).encode
 
 
 def jsonl_pieces(results: Results, first: int) -> Iterator[str]:
@@ -26,8 +30,37 @@ def jsonl_pieces(results: Results, first: int) -> Iterator[str]:
             yield from _long_fields(fields)
         yield '"words": ['
         for i, word in enumerate(words):
-            yield ", " * bool(i) + dumps(word_record(word))
+            yield ", " * bool(i) + _word_json(word)
         yield "]}\n"
+
+
+def _word_json(word: Word) -> str:
+    """`dumps(word_record(word))`, with each sense's own fields encoded only once."""
+    if not word.sense or word.votes:
+        return dumps(word_record(word))
+    others = ", ".join([_as_alternative(id(sense), sense) % p for sense, p in word.alternatives])
+    values = word.start, word.end, dumps(word.text), word.confidence, f"[{others}]"
+    return _as_chosen(id(word.sense), word.sense) % values
+
+
+# A sense equals any other with its key, such as its coarse group, so its identity is in the key.
+@lru_cache(_SENSES_CACHED)
+def _as_chosen(identity: int, sense: Sense) -> str:
+    record = word_record(Word(0, 0, "", None, None, sense, 0))
+    return _template(record, "start", "end", "text", "confidence", "alternatives")
+
+
+@lru_cache(_SENSES_CACHED)
+def _as_alternative(identity: int, sense: Sense) -> str:
+    return _template(_alternative_record(sense, 0), "confidence")
+
+
+def _template(record: dict[str, Any], *gaps: str) -> str:
+    """JSON with `%s` for the values of `gaps`."""
+    text = dumps(record | dict.fromkeys(gaps)).replace("%", "%%")
+    for name in gaps:  # within a string, these quotes would be escaped
+        text = text.replace(f'"{name}": null', f'"{name}": %s')
+    return text
 
 
 def _long_fields(fields: dict[str, Any]) -> Iterator[str]:
@@ -46,19 +79,29 @@ def slices(text: str, start: int, end: int) -> Iterator[str]:
     return (text[at : min(at + PIECE, end)] for at in range(start, end, PIECE))
 
 
-def free_name(name: str, taken: Container[str]) -> str:
-    """What an input's field is called when a result has its name."""
-    name = f"input_{name}"
-    return free_name(name, taken) if name in taken else name
-
-
 def dumps(value: object) -> str:
     """JSON without the three characters that it allows and `str.splitlines` breaks at."""
-    line = _encode(value)
+    try:
+        line = _encode(value)
+    except ValueError:
+        line = _encode(as_json(value))
     if not line.isascii():
         for character in "\x85\u2028\u2029":
             line = line.replace(character, f"\\u{ord(character):04x}")
     return line
+
+
+def as_json(value: object) -> Any:
+    """With null for NaN and infinity, and text for whatever else JSON lacks."""
+    if isinstance(value, str | int | None):
+        return value
+    if isinstance(value, float):
+        return value if math.isfinite(value) else None
+    if isinstance(value, dict):
+        return {key: as_json(each) for key, each in value.items()}
+    if isinstance(value, list | tuple):
+        return list(map(as_json, value))
+    return value.decode(errors="backslashreplace") if isinstance(value, bytes) else str(value)
 
 
 def word_record(word: Word) -> dict[str, Any]:
@@ -72,10 +115,7 @@ def word_record(word: Word) -> dict[str, Any]:
         "confidence": word.confidence,
     }
     record |= sense_record(word.sense) if word.sense else {"reason": word.reason}
-    record["alternatives"] = [
-        {"sense": sense, "confidence": confidence, **_description(sense)}
-        for sense, confidence in word.alternatives
-    ]
+    record["alternatives"] = [_alternative_record(*each) for each in word.alternatives]
     if word.votes:
         record["votes"] = [ballot._asdict() for ballot in word.votes]
     return record
@@ -86,6 +126,10 @@ def sense_record(sense: Sense) -> dict[str, Any]:
     if sense.synset:
         record |= {name: getattr(sense, name) for name in ("synset", "wordnet", "ili", "lexname")}
     return record
+
+
+def _alternative_record(sense: Sense, confidence: float) -> dict[str, Any]:
+    return {"sense": sense, "confidence": confidence, **_description(sense)}
 
 
 def _description(sense: Sense) -> dict[str, Any]:

@@ -16,11 +16,14 @@ from polyseme.errors import InputError
 from polyseme.results import MAX_CHARACTERS
 
 STDIN = Path("-")
+MAX_BYTES = 256 * 2**20
+"""Of a file that is read whole."""
+GZIP_ERRORS = gzip.BadGzipFile, EOFError, zlib.error
 Line = tuple[int, str]
 
 _MOST_BLANK_LINES = 1_000_000
 _PIECE = 1 << 20
-_UNDECODED = re.compile("[\udc80-\udcff]")
+_UNDECODED = re.compile("[\ud800-\udfff]")
 
 
 class _Counted(io.RawIOBase):
@@ -87,6 +90,12 @@ class Lines:
             raise self.error(self._number, f"at most {_MOST_BLANK_LINES:,} lines can be blank")
         return self._number, line.removeprefix("\ufeff") if self._number == 1 else line
 
+    def checked(self) -> Iterator[Line]:
+        """For a reader that stops at the first bad line."""
+        for number, line in self:
+            self.check(number, line)
+            yield number, line
+
     def unread(self, lines: Sequence[Line]) -> None:
         self._ahead.extendleft(reversed(lines))
 
@@ -135,10 +144,9 @@ class Lines:
 
     def check_size(self, number: int, size: int, limit: int | None = None) -> None:
         if size > (limit := limit or MAX_CHARACTERS):
+            cure = "; if each line of plain text is a document, use --lines" * (limit != MAX_BYTES)
             raise self.error(
-                number,
-                f"a document or record can have at most {limit:,} characters; "
-                "if each line of plain text is a document, use --lines",
+                number, f"a document or record can have at most {limit:,} characters{cure}"
             )
 
     def error(self, number: int, problem: object) -> InputError:
@@ -160,7 +168,7 @@ class Lines:
             raise self._failure
         try:
             return read(_PIECE)
-        except (gzip.BadGzipFile, EOFError, zlib.error) as error:
+        except GZIP_ERRORS as error:
             problem = f"the gzip data is cut short or damaged, here or further on ({error})"
             raise self.error(self._number + 1, problem) from error
         except UnicodeError as error:
@@ -173,8 +181,32 @@ class Lines:
 
 
 def read_lines(file: BinaryIO, name: str, encoding: str | None = None) -> Iterator[Line]:
-    """Lines for a reader that stops at the first bad one."""
-    lines = Lines(file, name, encoding)
-    for number, line in lines:
-        lines.check(number, line)
-        yield number, line
+    return Lines(file, name, encoding).checked()
+
+
+def read_text(path: Path, encoding: str | None = None) -> str:
+    """A whole file, with its line ends as they are."""
+    check_file(path)
+    with open_bytes(path) as file:
+        return Lines(file, str(path), encoding).whole(MAX_BYTES)
+
+
+def lines_of(text: str, path: Path) -> Lines:
+    """The lines of what `read_text` gave."""
+    return Lines(io.BytesIO(text.encode()), str(path))
+
+
+def numbered(text: str) -> Iterator[Line]:
+    """The lines that are not blank, without their ends or the marks that joined files leave."""
+    for number, line in enumerate(io.StringIO(text, newline=None), 1):
+        if (line := line.lstrip("\ufeff").rstrip("\n")).strip():
+            yield number, line
+
+
+def check_file(path: Path) -> None:
+    if not path.exists():
+        raise InputError(f"{path}: no such file")
+    if path.is_dir():
+        raise InputError(f"{path}: this is a folder, not a file")
+    if path.stat().st_size > MAX_BYTES:
+        raise InputError(f"{path}: this file can have at most {MAX_BYTES // 2**20} MB")

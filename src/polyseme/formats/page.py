@@ -7,7 +7,7 @@ from string import Template
 from typing import BinaryIO
 
 from polyseme.formats.jsonl import slices
-from polyseme.formats.table import word_rows
+from polyseme.formats.table import shown_rows
 from polyseme.formats.word_rows import as_text, own_fields
 from polyseme.results import Results, Word, in_order
 
@@ -56,7 +56,7 @@ def _marked(word: Word) -> str:
     level = (
         "sure" if word.confidence >= _SURE else "likely" if word.confidence >= _LIKELY else "low"
     )
-    about = "\n".join(" · ".join(filter(None, row[1:])) for row in word_rows(word))
+    about = "\n".join(" · ".join(filter(None, row[1:])) for row in shown_rows(word))
     return (
         f'<mark class="{level if word.sense else "none"}" tabindex="0" '
         f'aria-description="{escape(about)}">{escape(word.text)}</mark>'

@@ -1,6 +1,5 @@
 """Reads documents from Parquet, and writes a row for each word."""
 
-import math
 import shutil
 import tempfile
 from collections.abc import Callable, Iterable, Iterator
@@ -11,6 +10,7 @@ from typing import Any, BinaryIO
 
 from polyseme.errors import InputError
 from polyseme.extras import require
+from polyseme.formats.jsonl import as_json
 from polyseme.formats.lines import STDIN
 from polyseme.formats.records import NoTextColumn, Record, find_field, no_text
 from polyseme.formats.word_rows import COLUMNS, OTHER, as_text, read_word_rows, spread
@@ -38,6 +38,8 @@ def parquet_records(
             table = parquet.ParquetFile(source, buffer_size=1 << 20, pre_buffer=False)
             if find_field(names := table.schema_arrow.names, text_field) is None:
                 raise NoTextColumn(f"{name}: the column {no_text(names, text_field)}")
+            if len(set(names)) < len(names):
+                raise InputError(f"{name}: two columns have one name, in {names!r:.200}")
             for batch in table.iter_batches(_ROWS_READ, use_threads=False):
                 count(size * len(batch) // table.metadata.num_rows)
                 columns = [
@@ -47,7 +49,7 @@ def parquet_records(
                 ]
                 for row in zip(*columns, strict=True):
                     number += 1
-                    yield number, dict(zip(names, map(_as_json, row), strict=True))
+                    yield number, dict(zip(names, map(as_json, row), strict=True))
         except InputError:
             raise
         except (arrow.ArrowException, OSError, ValueError, OverflowError) as error:
@@ -56,18 +58,6 @@ def parquet_records(
 
 def _is_moment(arrow: Any, kind: Any) -> bool:
     return bool(arrow.types.is_timestamp(kind) or arrow.types.is_time(kind))
-
-
-def _as_json(value: object) -> Any:
-    if isinstance(value, str | int | None):
-        return value
-    if isinstance(value, float):
-        return value if math.isfinite(value) else None
-    if isinstance(value, dict):
-        return {key: _as_json(each) for key, each in value.items()}
-    if isinstance(value, list | tuple):
-        return list(map(_as_json, value))
-    return value.decode(errors="backslashreplace") if isinstance(value, bytes) else str(value)
 
 
 def write_parquet(pieces: Iterable[bytes], out: BinaryIO) -> None:

@@ -1,5 +1,6 @@
-"""The input formats, and the choices that a user has in reading them."""
+"""The input formats, the names of their fields, and a user's choices in reading them."""
 
+from collections.abc import Container
 from dataclasses import dataclass
 from enum import StrEnum
 from pathlib import Path
@@ -31,6 +32,8 @@ SUFFIXES = {
     ".data.xml": InputFormat.RAGANATO,
 }
 TABLES = InputFormat.CSV, InputFormat.TSV, InputFormat.PARQUET
+WORKBOOKS = (".xlsx", ".xlsm")
+OTHER_WORKBOOKS = (".xls", ".xlsb", ".ods", ".numbers")
 
 
 @dataclass(frozen=True)
@@ -64,3 +67,15 @@ def format_of(path: Path) -> InputFormat | None:
     """The format that a file's name says, before a final `.gz`."""
     name = path.name.lower().removesuffix(".gz")
     return next((kind for suffix, kind in SUFFIXES.items() if name.endswith(suffix)), None)
+
+
+def field_name(key: object) -> str:
+    """Spreadsheet exports often have "Text" for "text"."""
+    return str(key).replace("\ufeff", "").strip().lower()
+
+
+def free_name(name: str, taken: Container[str]) -> str:
+    """What an input's field is called when its own name is taken."""
+    while (name := f"input_{name}") in taken:
+        pass
+    return name

@@ -8,8 +8,9 @@ from itertools import chain, islice, starmap
 from typing import Any
 
 from polyseme.errors import InputError
-from polyseme.formats.delimited import SAMPLE_LINES, Row, read_delimited
+from polyseme.formats.delimited import SAMPLE_LINES, Row, has_content, read_delimited
 from polyseme.formats.lines import Lines
+from polyseme.formats.reading import field_name, free_name
 from polyseme.results import Document
 
 Record = tuple[int, Any]
@@ -23,11 +24,6 @@ _INDENTED = re.compile(r"\s*+(\[\s*+\{?|\{)\s*+")
 
 class NoTextColumn(InputError):
     """A table lacks the column that should hold its text."""
-
-
-def field_name(key: object) -> str:
-    """Spreadsheet exports often have "Text" for "text"."""
-    return str(key).replace("\ufeff", "").strip().lower()
 
 
 def find_field(keys: Iterable[str], name: str) -> str | None:
@@ -99,25 +95,21 @@ def _too_deep(record: object) -> bool:
     return bool(level)
 
 
-def is_header(text_field: str, cells: list[str]) -> bool:
-    return find_field(cells, text_field) is not None
-
-
 def has_header(lines: Lines, text_field: str) -> bool:
     """Of a file that may be prose, whose commas part no cells below its first line."""
     first, *rest = (line[:100_000] for line in lines.peek(SAMPLE_LINES))
     rows = [re.split("[\t;,]", first), *(line.split("\t") for line in rest if "\t" in line)]
-    return any(is_header(text_field, [cell.strip('"\r\n') for cell in row]) for row in rows)
+    return any(_is_header(text_field, [cell.strip('"\r\n') for cell in row]) for row in rows)
 
 
 def table_records(lines: Lines, text_field: str) -> Iterator[Record | InputError]:
     """The rows below the header, which is the first row that names `text_field`."""
-    rows = read_delimited(lines, partial(is_header, text_field))
+    rows = read_delimited(lines, partial(_is_header, text_field))
     above = []
     for row in islice(rows, SAMPLE_LINES):
         if isinstance(row, InputError):
             raise row
-        if is_header(text_field, row[1]):
+        if _is_header(text_field, row[1]):
             break
         above.append(row)
     else:
@@ -127,7 +119,7 @@ def table_records(lines: Lines, text_field: str) -> Iterator[Record | InputError
     header = list(map(field_name, row[1]))
     if header.count(field_name(text_field)) > 1:
         raise lines.error(row[0], f'the column "{text_field}" is there twice; rename one')
-    names, column = _names(row[1]), header.index(field_name(text_field))
+    column = header.index(field_name(text_field))
     full = [(n, cells) for n, cells in above if 1 < _filled(header) <= _filled(cells)]
     if full:
         below = list(islice(rows, SAMPLE_LINES))
@@ -137,6 +129,14 @@ def table_records(lines: Lines, text_field: str) -> Iterator[Record | InputError
     for number, cells in full:  # a title, unless the whole sheet has been sorted
         if " " in "".join(cells[column:]):
             yield lines.error(number, "this row is above the header; move it below, or remove it")
+    yield from _below_header(lines, row[1], rows, text_field)
+
+
+def _below_header(
+    lines: Lines, header: list[str], rows: Iterator[Row | InputError], text_field: str
+) -> Iterator[Record | InputError]:
+    plain = sorted(map(field_name, header))
+    names, column = _columns(header, text_field)
     for row in rows:
         if isinstance(row, InputError):
             yield row
@@ -145,21 +145,22 @@ def table_records(lines: Lines, text_field: str) -> Iterator[Record | InputError
         if len(cells) <= column:
             yield lines.error(number, f'this row ends before its "{text_field}" column')
         elif len(cells) > len(names) and (
-            any(map(str.strip, cells[len(names) :])) or cells[column + 1].startswith(" ")
+            has_content(cells[len(names) :]) or cells[column + 1].startswith(" ")
         ):
             yield lines.error(
                 number,
                 f"this row has {len(cells):,} cells, and the header {len(names):,}; put a text "
                 "that has a comma, semicolon or tab in double quotes",
             )
-        elif len(header) > 1 and sorted(field_name(c[:200]) for c in cells) == sorted(header):
+        elif len(plain) > 1 and sorted(field_name(cell[:200]) for cell in cells) == plain:
             # Joined files have several headers, and each speaks for the rows below it.
-            names, column = (
-                _names(cells),
-                list(map(field_name, cells)).index(field_name(text_field)),
-            )
+            names, column = _columns(cells, text_field)
         else:
             yield number, _fields(names, cells)
+
+
+def _is_header(text_field: str, cells: list[str]) -> bool:
+    return find_field(cells, text_field) is not None
 
 
 def _filled(cells: list[str]) -> int:
@@ -177,15 +178,15 @@ def _holds_labels(rows: list[Row | InputError], column: int) -> bool:
     return 2 * sum(bool(_LABEL.fullmatch(cell)) for cell in cells) >= len(cells)
 
 
-def _names(header: list[str]) -> list[str]:
-    """Distinct, so that no cell is lost. A column with no name is known by its number."""
+def _columns(header: list[str], text_field: str) -> tuple[list[str], int]:
+    """Distinct names, so that no cell is lost, and which column has the text."""
     names: dict[str, None] = {}
     for number, cell in enumerate(header, 1):
         name = cell.replace("\ufeff", "").strip() or f"column {number}"
-        while name in names or field_name(name) == "targets":  # a cell is no list of spans
-            name = f"input_{name}"
+        if name in names or field_name(name) == "targets":  # a cell is no list of spans
+            name = free_name(f"{name} {number}" if f"input_{name}" in names else name, names)
         names[name] = None
-    return list(names)
+    return list(names), list(map(field_name, header)).index(field_name(text_field))
 
 
 def _fields(names: list[str], cells: list[str]) -> dict[str, str]:

@@ -8,15 +8,16 @@ from pathlib import Path
 
 from polyseme.errors import InputError
 from polyseme.examples import Example
-from polyseme.formats.tables import read_text
+from polyseme.formats.lines import numbered, read_text
 
 _GLANCE_BYTES = 65_536
+# No pattern reads past the next of its kind, so that unclosed markup takes no quadratic time.
 _PARTS = re.compile(
-    r"<!--.*?-->|<lexelt\b(?P<lexelt>[^>]*)>"
-    r"|<instance\b(?P<instance>[^>]*)>(?P<body>.*?)(?:(?P<closed></instance>)|(?=<instance\b)|\Z)",
+    r"<!--(?:(?!<!--).)*?-->|<lexelt\b(?P<lexelt>[^<>]*)>"
+    r"|<instance\b(?P<instance>[^<>]*)>(?P<body>.*?)(?:(?P<closed></instance>)|(?=<instance\b)|\Z)",
     re.DOTALL,
 )
-_ATTRIBUTE = re.compile(r"""(\w+)\s*=\s*(["'])(.*?)\2""")
+_ATTRIBUTE = re.compile(r"""\b(\w+)\s*=\s*(["'])(.*?)\2""")
 _TAG = re.compile(r"</?[A-Za-z][^<>]*>")
 _POS_SUFFIX = re.compile(r"(?<=.)[.-][nvarj]$")
 
@@ -41,7 +42,7 @@ def read_senseval(path: Path, key: Path | None = None) -> list[tuple[Example, fr
     labelled = []
     for file in files:
         for origin, item, name, body in _instances(file):
-            inline = (_attribute(tag, "senseid") for tag in re.findall(r"<answer\b[^>]*>", body))
+            inline = (_attribute(tag, "senseid") for tag in re.findall(r"<answer\b[^<>]*>", body))
             gold = [] if key else list(filter(None, inline))
             if not (gold := gold or answers().get(_unpadded(name), [])):
                 place = key or "the file or a .key file beside it"
@@ -83,13 +84,14 @@ def _instances(path: Path) -> Iterator[tuple[str, str, str, str]]:
 
 def _attribute(tag: str, name: str) -> str:
     values = {key: value for key, _, value in _ATTRIBUTE.findall(tag)}
-    return html.unescape(values.get(name, "")).strip()
+    return _unescaped(values.get(name, "")).strip()
 
 
 def _context(body: str, origin: str) -> tuple[str, int, int]:
     """The text with single spaces and no tags, and the span of its first head."""
-    context = re.search(r"<context\b[^>]*>(.*)</context>", body, re.DOTALL)
-    marked = re.split(r"</?head\b[^>]*>", context[1] if context else "", maxsplit=2)
+    context = re.split(r"<context\b[^<>]*>", body, maxsplit=1)[1:]
+    inside = "".join(context).rpartition("</context>")[0]
+    marked = re.split(r"</?head\b[^<>]*>", inside, maxsplit=2)
     if len(marked) != 3 or not _plain(marked[1]).strip():
         raise InputError(f"{origin}: this instance has no <context> with a word in <head>")
     left, head, right = map(_plain, marked)
@@ -99,16 +101,19 @@ def _context(body: str, origin: str) -> tuple[str, int, int]:
 
 
 def _plain(markup: str) -> str:
-    text = _TAG.sub("", markup.replace("</wf>", " "))
-    # Only whole entities: `html.unescape` alone would find "&not" in "Q&notes".
-    return re.sub(r"&#?\w+;", lambda entity: html.unescape(entity[0]), text)
+    return _unescaped(_TAG.sub("", markup.replace("</wf>", " ")))
+
+
+def _unescaped(text: str) -> str:
+    """Only whole entities: `html.unescape` alone would find "&not" in "Q&notes"."""
+    return re.sub(r"&#?\w{1,32};", lambda entity: html.unescape(entity[0]), text)
 
 
 def _read_keys(files: list[Path]) -> dict[str, list[str]]:
     """Lines are `item instance sense[/weight]... [!! comment]`."""
     answers: dict[str, list[str]] = {}
     for path in files:
-        for number, line in enumerate(read_text(path).split("\n"), 1):
+        for number, line in numbered(read_text(path)):
             if not (fields := line.partition("!!")[0].split()):
                 continue
             if len(fields) < 3:
@@ -121,4 +126,4 @@ def _read_keys(files: list[Path]) -> dict[str, list[str]]:
 
 def _unpadded(name: str) -> str:
     """Some keys have `bank.01` for the instance `bank.1`."""
-    return re.sub(r"\.0+(?=\d+$)", ".", name)
+    return re.sub(r"\.(?=\d++$)0+(?=\d)", ".", name)

@@ -18,7 +18,7 @@ def table_pieces(results: Results, first: int) -> Iterator[str]:
         yield "\n" * (number > 0)
         if title := _title(document):
             yield f"# {printable(title)}\n"
-        rows = chain.from_iterable(map(word_rows, words))
+        rows = chain.from_iterable(map(shown_rows, words))
         if row := next(rows, None):
             yield from _aligned(chain([_HEADER, row], rows))
 
@@ -72,7 +72,8 @@ def _title(document: Document) -> str:
     return f"{fields['id']}: {opening}" if "id" in fields else opening
 
 
-def word_rows(word: Word) -> Iterator[Sequence[str]]:
+def shown_rows(word: Word) -> Iterator[Sequence[str]]:
+    """The word, and then its alternatives and votes."""
     about = meaning(word.sense) if word.sense else word.reason or ""
     span = f"{word.start}-{word.end}"
     yield span, word.text, word.sense or "-", f"{word.confidence:.2f}", about

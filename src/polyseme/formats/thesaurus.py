@@ -6,7 +6,16 @@ from collections.abc import Iterator
 from pathlib import Path
 
 from polyseme.errors import InputError
-from polyseme.formats.tables import WORKBOOKS, read_rows, read_text
+from polyseme.formats.delimited import has_content
+from polyseme.formats.lines import lines_of, numbered, read_text
+from polyseme.formats.reading import field_name
+from polyseme.formats.spreadsheets import (
+    Section,
+    Table,
+    delimited_table,
+    is_workbook,
+    workbook_table,
+)
 
 Thesaurus = dict[str, list[str]]
 """Each category's name, and its words and phrases as the file spells them."""
@@ -16,8 +25,9 @@ _COLUMNS = ["word", "category"]
 _CILIN_LINE = re.compile(r"\s*([A-Z][a-z]\d\d)[A-Z]\d\d[=#@]\s+(\S.*)")
 _ROGET_HEAD = re.compile(r"^[ \t]*#(\d+[a-z]?)\.\s", re.MULTILINE)
 _ROGET_END = re.compile(r"End of (?:the )?Project Gutenberg|\*\*\* ?END OF")
-_ROGET_COMMENTS = re.compile(r"<--.*?-->|^[ \t]*%\s*$.*?^[ \t]*%\s*$", re.DOTALL | re.MULTILINE)
-_ROGET_NOTES = re.compile(r'\[[^\]]*\]|\([^)]*\)|\{[^}]*\}|<[^>]*>|"[^"]*"')
+# Each stops at its own opening mark, so that marks that are never closed take no quadratic time.
+_ROGET_COMMENTS = re.compile(r"<--(?:(?!<--).)*?-->|^[ \t]*%[ \t]*$.*?^[ \t]*%[ \t]*$", re.S | re.M)
+_ROGET_NOTES = re.compile(r'\[[^][]*]|\([^()]*\)|\{[^{}]*}|<[^<>]*>|"[^"]*"')
 _ROGET_BREAKS = re.compile(r"&c\.?\s*(?:(?:n|v|adj|adv)\b)?|\b(?:N|V|Adj|Adv|Int|Pron)\.|[,;:.!?]")
 _ROGET_WORD = re.compile(r"[^\W\d_]+(?:[ '-][^\W\d_]+)*")
 
@@ -33,26 +43,25 @@ def read_thesaurus(path: Path) -> Thesaurus:
 
 
 def _pairs(path: Path) -> _Pairs:
-    if path.suffix.lower() in WORKBOOKS:
-        return _table(path)
-    lines = read_text(path).splitlines()
-    if any(map(_CILIN_LINE.match, lines)):
-        return _cilin(path, lines)
-    if any(_ROGET_HEAD.match(line) and "--" in line for line in lines):
-        return _roget("\n".join(lines))
-    return _table(path)
+    if is_workbook(path):
+        return _table(path, workbook_table(path, _is_header))
+    text = read_text(path)
+    if any(_CILIN_LINE.match(line) for _, line in numbered(text)):
+        return _cilin(path, text)
+    if any(_ROGET_HEAD.match(line) and "--" in line for _, line in numbered(text)):
+        return _roget("\n".join(text.splitlines()))
+    return _table(path, delimited_table(lines_of(text, path), _is_header))
 
 
-def _cilin(path: Path, lines: list[str]) -> _Pairs:
+def _cilin(path: Path, text: str) -> _Pairs:
     """A category is a minor class, such as Aa01, and is named after its first word."""
     names: dict[str, str] = {}
-    for number, line in enumerate(lines, 1):
-        if match := _CILIN_LINE.match(line):
-            code, words = match[1], match[2].split()
-            name = names.setdefault(code, f"{code} {words[0]}")
-            yield from ((name, word) for word in words)
-        elif line.strip():
+    for number, line in numbered(text):
+        if not (match := _CILIN_LINE.match(line)):
             raise InputError(f"{path}:{number}: a line of Cilin looks like 'Aa01A01= word word'")
+        code, words = match[1], match[2].split()
+        name = names.setdefault(code, f"{code} {words[0]}")
+        yield from ((name, word) for word in words)
 
 
 def _roget(text: str) -> _Pairs:
@@ -68,27 +77,38 @@ def _roget(text: str) -> _Pairs:
                 yield name, word
 
 
-def _table(path: Path) -> _Pairs:
+def _table(path: Path, table: Table) -> _Pairs:
     """The columns headed "word" and "category" or, with no header, the only two."""
-    rows = list(read_rows(path, _is_header))
-    header = next((i for i, (_, cells) in enumerate(rows) if _is_header(cells)), None)
-    names = _COLUMNS if header is None else _names(rows[header][1])
     spellings: dict[str, str] = {}
-    for number, cells in rows if header is None else rows[header + 1 :]:
-        row = dict(zip(names, map(str.strip, cells), strict=False))
-        if not all(map(row.get, _COLUMNS)) or any(map(str.strip, cells[len(names) :])):
-            raise InputError(
-                f"{path}:{number}: a row needs one word and one category; "
-                'if there are other columns, head these two "word" and "category"'
-            )
-        # "Fish" and "fish." are one category, named as it first appears.
-        key = unicodedata.normalize("NFKC", row["category"]).casefold().rstrip(".")
-        yield spellings.setdefault(key, row["category"]), row["word"]
+    for _, names, rows in table.sections or [Section(0, _COLUMNS, table.above)]:
+        for number, cells in rows:
+            word, category = _pair(names, cells)
+            if not word or not category or has_content(cells[len(names) :]):
+                raise InputError(
+                    f"{path}:{number}: a row needs one word and one category; "
+                    'if there are other columns, head these two "word" and "category"'
+                )
+            yield spellings.setdefault(_identity(category), category), word
+    if table.sections:  # a title is passed over, but sorting a whole sheet leaves words here too
+        for number, cells in table.above:
+            word, category = _pair(table.sections[0].names, cells)
+            if word and category:
+                if _identity(category) in spellings:
+                    raise InputError(
+                        f"{path}:{number}: this row is above the header; move it below"
+                    )
+                spellings[_identity(category)] = category
 
 
-def _names(cells: list[str]) -> list[str]:
-    return [cell.strip().lower() for cell in cells]
+def _pair(names: list[str], cells: list[str]) -> tuple[str, str]:
+    row = dict(zip(names, map(str.strip, cells), strict=False))
+    return row.get("word", ""), row.get("category", "")
+
+
+def _identity(category: str) -> str:
+    """`Fish` and `fish.` are one category, which is named as it first appears."""
+    return unicodedata.normalize("NFKC", category).casefold().rstrip(".")
 
 
 def _is_header(cells: list[str]) -> bool:
-    return set(_COLUMNS) <= set(_names(cells))
+    return set(_COLUMNS) <= set(map(field_name, cells))

@@ -9,9 +9,9 @@ import re
 from collections.abc import Iterable, Iterator
 from typing import Any, BinaryIO
 
-from polyseme.formats.jsonl import dumps, free_name, is_result
-from polyseme.formats.records import field_name
-from polyseme.results import Document, Results, Word, with_targets
+from polyseme.formats.jsonl import dumps, is_result
+from polyseme.formats.reading import field_name, free_name
+from polyseme.results import Document, Results, Target, Word, with_targets
 
 COLUMNS: dict[str, type] = {
     "document": int,
@@ -29,6 +29,7 @@ COLUMNS: dict[str, type] = {
     "alternatives": str,
     "votes": str,
     "target": str,
+    "members": str,
 }
 OTHER: dict[str, type] = {"other_fields": str}
 
@@ -44,7 +45,7 @@ def row_pieces(results: Results, first: int) -> Iterator[str]:
     for number, (document, words) in enumerate(results, first):
         yield _line(_renamed(own_fields(document)))
         for target, word in with_targets(document, words):
-            yield _line([number, *_cells(word), target and target.id])
+            yield _line([number, *_cells(word, target)])
 
 
 def read_word_rows(pieces: Iterable[bytes]) -> Iterator[tuple[list[Any], dict[str, Any]]]:
@@ -123,10 +124,12 @@ def _renamed(fields: dict[str, Any]) -> dict[str, Any]:
     }
 
 
-def _cells(word: Word) -> list[object]:
+def _cells(word: Word, target: Target | None) -> list[object]:
     sense = word.sense
     facts = (sense.label, sense.definition, sense.synset) if sense else (None, None, None)
     alternatives = "; ".join(f"{other} {p:.3f}" for other, p in word.alternatives)
     votes = "; ".join(f"{v.method} {v.sense or '-'} {v.probability:.3f}" for v in word.votes)
     found = word.start, word.end, word.text, word.lemma, word.pos, sense, word.confidence
-    return [*found, *facts, word.reason, alternatives or None, votes or None]
+    members = "; ".join(sense.members) if sense else ""
+    rest = word.reason, alternatives or None, votes or None, target and target.id, members or None
+    return [*found, *facts, *rest]

@@ -17,8 +17,8 @@ from polyseme.formats.jsonl import jsonl_pieces
 from polyseme.formats.key import key_pieces
 from polyseme.formats.page import page_pieces, write_page
 from polyseme.formats.parquet import write_parquet
+from polyseme.formats.reading import OTHER_WORKBOOKS, WORKBOOKS
 from polyseme.formats.table import table_pieces
-from polyseme.formats.tables import OTHER_WORKBOOKS, WORKBOOKS
 from polyseme.formats.word_rows import row_pieces, write_tsv
 from polyseme.results import Results
 
