@@ -1,14 +1,19 @@
 """The words that a user taught, their senses, and how to recognise them in text."""
 
+import re
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from functools import lru_cache
-from itertools import accumulate
+from itertools import accumulate, takewhile
 from typing import NamedTuple
 
 from polyseme.inventory.sense import Sense
-from polyseme.language import Language
+from polyseme.language import English, Language
+from polyseme.text import function_words
 from polyseme.text.tokens import CONNECTORS, Token, spelling
+
+_INITIALS = re.compile(r"[A-Z]{2,}|(?:[A-Z]\.)+[A-Z]\.?")
+_SHOUT_REACH = 2  # words on each side
 
 
 class TaughtWord(NamedTuple):
@@ -25,6 +30,12 @@ class Match(NamedTuple):
     end: int
 
 
+class _Spelling(NamedTuple):
+    word: int
+    parts: list[str]
+    only_capitals: bool
+
+
 class Vocabulary:
     """Words and senses are numbered in order, and a word's senses lie together."""
 
@@ -37,10 +48,16 @@ class Vocabulary:
             for name, definition in zip(taught.names, taught.definitions, strict=True)
         ]
         self._bounds = [0, *accumulate(len(taught.names) for taught in words)]
-        self._parts = [spelling(taught.word, language.tokenize).split() for taught in words]
+        own = [(number, taught.word, taught.acronym) for number, taught in enumerate(words)]
+        others = [
+            (number, variant, variant.isupper())
+            for number, taught in enumerate(words)
+            for variant in _variants(taught.word, language)
+        ]
         self._starting = defaultdict(list)
-        for number, parts in enumerate(self._parts):
-            self._starting[parts[0]].append(number)
+        for number, written, only_capitals in own + others:  # so a word as taught wins a tie
+            parts = spelling(written, language.tokenize).split()
+            self._starting[parts[0]].append(_Spelling(number, parts, only_capitals))
         self.stems = lru_cache(1 << 16)(language.stems)
 
     def sense(self, sense: int) -> Sense:
@@ -76,16 +93,16 @@ class Vocabulary:
         `loosely` takes it in any letter case, and whatever its neighbours.
         """
         found = [
-            Match(word, first, end)
+            Match(spelled.word, first, end)
             for stem in self.stems(tokens[first].form)
-            for word in self._starting.get(stem, ())
-            if (end := self._end(word, tokens, first))
-            and (loosely or self._stands(word, tokens, first, end))
+            for spelled in self._starting.get(stem, ())
+            if (end := self._end(spelled.parts, tokens, first))
+            and (loosely or self._stands(spelled, tokens, first, end))
         ]
         return max(found, key=lambda match: match.end, default=None)
 
-    def _end(self, word: int, tokens: Sequence[Token], end: int) -> int | None:
-        for i, part in enumerate(self._parts[word]):
+    def _end(self, parts: list[str], tokens: Sequence[Token], end: int) -> int | None:
+        for i, part in enumerate(parts):
             if i and end < len(tokens) and tokens[end].form in (".", *CONNECTORS):
                 end += (
                     tokens[end].form != "."
@@ -97,19 +114,53 @@ class Vocabulary:
             end += 1
         return end
 
-    def _stands(self, word: int, tokens: Sequence[Token], first: int, end: int) -> bool:
-        if self.words[word].acronym and not self._in_capitals(word, tokens[first:end]):
+    def _stands(self, spelled: _Spelling, tokens: Sequence[Token], first: int, end: int) -> bool:
+        if spelled.only_capitals and (
+            not self._in_capitals(spelled.parts, tokens[first:end])
+            or _is_shouted(tokens, first, end)
+        ):
             return False
         return self.language.is_word(tokens, first, end)
 
-    def _in_capitals(self, word: int, tokens: Sequence[Token]) -> bool:
+    def _in_capitals(self, parts: list[str], tokens: Sequence[Token]) -> bool:
         """The acronym IT can be written IT or ITs, but not it or ITS."""
         text = " ".join(token.text for token in tokens).removesuffix("s")
-        return (
-            text.isupper() and spelling(text, self.language.tokenize).split() == self._parts[word]
-        )
+        return text.isupper() and spelling(text, self.language.tokenize).split() == parts
 
     @staticmethod
     def _is_tight(tokens: Sequence[Token], position: int) -> bool:
         """Whether the full stop there is inside a word such as "node.js"."""
         return position + 1 < len(tokens) and tokens[position + 1].start == tokens[position].end
+
+
+def singular(word: str, language: Language) -> str:
+    """Of an English plural, unless it is a name such as "Teams" or a word such as "glasses"."""
+    if not isinstance(language, English):
+        return word
+    if len(acronym := word.removesuffix("s")) > 1 and acronym.isupper():
+        return acronym
+    head, space, last = word.rpartition(" ")
+    if word.islower() and not language.wordnet.named(word):
+        for stem in language.stems(last):
+            # "ios" and "dns" are no plurals.
+            if len(stem) > 2 and (stem, "n") in language.wordnet.base_forms(last):
+                return head + space + stem
+    return word
+
+
+def _variants(word: str, language: Language) -> Iterator[str]:
+    """Its singular, and an acronym with or without full stops."""
+    if (one := singular(word, language)) != word:
+        yield one
+    if _INITIALS.fullmatch(one):
+        yield one.replace(".", "") if "." in one else ".".join(one)
+
+
+def _is_shouted(tokens: Sequence[Token], first: int, end: int) -> bool:
+    """Among other capitals, as in "I LOVE IT", a function word's own are no sign of an acronym."""
+    if end - first > 1 or tokens[first].form not in function_words.ALWAYS:
+        return False
+    sides = tokens[max(first - _SHOUT_REACH, 0) : first][::-1], tokens[end : end + _SHOUT_REACH]
+    # Only as far as a punctuation mark, since "UN, WHO, FAO" is a list of acronyms.
+    words = [token for side in sides for token in takewhile(lambda t: t.text[-1].isalpha(), side)]
+    return len(words) > 1 and all(token.text.isupper() for token in words)
