@@ -3,6 +3,8 @@ from pathlib import Path
 
 import pytest
 
+import polyseme
+
 EXAMPLES = Path(__file__).parent.parent / "examples"
 CORPUS = EXAMPLES / "cranes.txt"
 
@@ -55,3 +57,21 @@ def test_labels_in_another_encoding(run, tmp_path):
     assert run("induce", "crane", CORPUS, "--senses", 2, "-o", "m").code == 0
     result = run("clusters", "label", "m", "labels.csv", "--encoding", "cp1252")
     assert "with the senses crane_1, échassier" in result.err
+
+
+def test_another_encoder(run, tmp_path):
+    hub = pytest.importorskip("huggingface_hub")
+    pytest.importorskip("torch")
+    pytest.importorskip("transformers")
+    encoder = "sentence-transformers/all-MiniLM-L6-v2"
+    try:
+        hub.hf_hub_download(encoder, "config.json")
+    except OSError:
+        pytest.skip("the encoder cannot be downloaded")
+    found = run("induce", "crane", CORPUS, "--encoder", encoder, "-o", "m", "--format", "jsonl")
+    assert [(r["occurrences"], r["wordnet"]["sense"]) for r in found.records] == [
+        (16, "crane%1:06:00::"),
+        (12, "crane%1:05:00::"),
+    ]
+    (word,) = polyseme.load(tmp_path / "m").tag("The crane nested in the reeds.")
+    assert word.sense == "crane_2"

@@ -62,7 +62,37 @@ def test_tags_on_the_corpus_are_its_clusters(method, tmp_path):
 
 
 def test_an_iterator_and_an_inflected_word_give_the_same(cranes):
-    assert polyseme.induce("cranes", iter(LINES), senses=2).clusters == cranes.clusters
+    assert polyseme.induce("Cranes", iter(LINES), senses=2).clusters == cranes.clusters
+
+
+@pytest.mark.parametrize(
+    ("given", "written", "word"),
+    [
+        ("cranes", "crane", "crane"),
+        ("Hot Dogs", "hot dog", "hot dog"),
+        ("CDs", "CD", "CD"),
+        ("glasses", "glasses", "glasses"),
+        ("kubernetes", "Kubernetes", "kubernetes"),
+        ("selfies", "selfie", "selfies"),
+        ("iOS", "iOS", "iOS"),
+    ],
+)
+def test_the_headword(given, written, word):
+    induced = polyseme.induce(given, [f"I like the {written} a lot."] * 10, method="word-space")
+    assert (induced.word, induced.occurrences) == (word, 10)
+
+
+def test_a_shared_topic_does_not_give_two_clusters_one_wordnet_sense():
+    news = CORPUS.with_name("news.txt").read_text("utf-8").splitlines()
+    shares, supplies = polyseme.induce("stock", news, senses=2).clusters
+    assert (shares.wordnet, supplies.wordnet) == ("stock%1:21:00::", "stock%1:21:01::")
+
+
+def test_markup_and_stubs_do_not_describe_a_sense():
+    texts = [f"&lt;AP&gt; {line}" for line in BIRDS] + ["A crane.", "The cranes."]
+    (cluster,) = polyseme.induce("crane", texts, senses=1).clusters
+    assert not {"lt", "gt"} & set(cluster.words)
+    assert all(sentence.startswith("&lt;") for sentence in cluster.sentences)
 
 
 @pytest.mark.parametrize("method", ["encoder", "word-space"])

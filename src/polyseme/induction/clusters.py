@@ -1,5 +1,6 @@
 """Describes the senses that were found."""
 
+import html
 import math
 from collections import Counter
 from collections.abc import Sequence
@@ -17,6 +18,7 @@ from polyseme.uses import Use
 _WORDS = 8
 _SENTENCES = 3
 _LONGEST_SENTENCE = 180
+_FEWEST_WORDS = 4
 _ALIKE = 0.7  # sentences that share more of their terms than this say the same
 
 
@@ -94,7 +96,8 @@ def _distinctive(
 
     def terms(use: Use) -> set[str]:
         text, start, end = passage(use)
-        return {*language.terms(text[:start]), *language.terms(text[end:])} - own
+        # Newswire and posts often keep the likes of "&lt;", which are no words.
+        return set(language.terms(html.unescape(f"{text[:start]}\n{text[end:]}"))) - own
 
     counts = [Counter(term for use in uses for term in terms(use)) for uses in members]
     everywhere, size = sum(counts, Counter()), sum(map(len, members))
@@ -111,16 +114,22 @@ def _distinctive(
     return found
 
 
-def _is_hard_to_read(text: str) -> bool:
-    """Tables and run-on sentences are often the most typical, since they have the most words."""
-    return len(text) > _LONGEST_SENTENCE or sum(map(str.isdigit, text)) > len(text) / 8
+def _is_hard_to_read(text: str, language: Language) -> bool:
+    """Tables, run-on sentences and the stubs beside them are often the most typical."""
+    return (
+        len(text) > _LONGEST_SENTENCE
+        or sum(map(str.isdigit, text)) > len(text) / 8
+        or len(language.terms(text)) < _FEWEST_WORDS
+    )
 
 
 def _typical(uses: Sequence[Use], language: Language) -> list[str]:
     kept: dict[str, set[str]] = {}
     texts = [sentence(use).text for use in uses]
     half = len(texts) // 2
-    for text in sorted(texts[:half], key=_is_hard_to_read) + texts[half:]:
+    for text in (
+        sorted(texts[:half], key=lambda text: _is_hard_to_read(text, language)) + texts[half:]
+    ):
         terms = set(language.terms(text))
         if all(len(terms & other) < _ALIKE * len(terms | other) for other in kept.values()):
             kept[text] = terms

@@ -11,7 +11,7 @@ from polyseme.induction.clusters import Survey
 from polyseme.induction.induced import InducedTagger
 from polyseme.induction.naming import Examples, read_labels
 from polyseme.induction.reading import Occurrence, Progress, is_foreign, read_occurrences
-from polyseme.inventory.vocabulary import TaughtWord, Vocabulary
+from polyseme.inventory.vocabulary import TaughtWord, Vocabulary, singular
 from polyseme.language import English, Language, open_language
 from polyseme.learning.corpus import USES_PER_WORD, AnyPath, Corpus, Reservoir
 from polyseme.learning.learners import choose, learner_class
@@ -87,9 +87,16 @@ def _headword(word: str, language: Language) -> TaughtWord:
     word = " ".join(word.split())
     if not any(map(str.isalnum, spelling(word, language.tokenize))):
         raise InputError(f"{word!r} is not a word")
-    if isinstance(language, English) and word.islower() and not language.wordnet.named(word):
-        word = language.stems(word)[:2][-1] if word.isalpha() else word  # "cranes" is "crane"
-    return TaughtWord(word, acronym=word.isupper())
+    if (acronym := singular(word, language)).isupper():
+        return TaughtWord(acronym, acronym=True)
+    if isinstance(language, English) and (
+        word.islower() or word in (word.capitalize(), word.title())
+    ):
+        wordnet = language.wordnet
+        entries = [] if wordnet.named(word) else wordnet.analyses(spelling(word).split())
+        if entries:  # "Cranes" is "crane", but "kubernetes" is not "kubernete"
+            return TaughtWord(entries[0].lemma.replace("_", " "))
+    return TaughtWord(word)
 
 
 def _learner(method: str | None, language: Language, encoder: AnyPath | None) -> Learner:
