@@ -10,16 +10,14 @@ import pytest
 
 ROOT = Path(__file__).parent.parent
 PAGES = [ROOT / "README.md", *sorted(ROOT.glob("docs/*.md"))]
+BLOCK = re.compile(r"```(console|pycon)\n(.*?)```", re.DOTALL)
 
 
-@pytest.fixture(autouse=True)
-def examples(tmp_path):
-    shutil.copytree(ROOT / "examples", tmp_path / "examples")
-
-
-def blocks(language):
-    pattern = re.compile(rf"```{language}\n(.*?)```", re.DOTALL)
-    return [block for page in PAGES for block in pattern.findall(page.read_text("utf-8"))]
+def sections():
+    for page in PAGES:
+        for section in re.split(r"^(?=## )", page.read_text("utf-8"), flags=re.MULTILINE):
+            if blocks := BLOCK.findall(section):
+                yield pytest.param(blocks, id=f"{page.stem} {section.splitlines()[0]}")
 
 
 def without_confidences(text):
@@ -27,8 +25,7 @@ def without_confidences(text):
     return re.sub(r"\b[01]\.\d+", "P", text)
 
 
-@pytest.mark.parametrize("block", blocks("console"), ids=lambda block: block[2:30])
-def test_commands(run, block):
+def check_commands(run, block):
     for command, expected in re.findall(
         r"^\$ polyseme (.*)\n((?:(?!\$ ).*\n)*)", block, re.MULTILINE
     ):
@@ -37,8 +34,18 @@ def test_commands(run, block):
         assert without_confidences(result.out) == without_confidences(expected)
 
 
-@pytest.mark.parametrize("block", blocks("pycon"), ids=lambda block: block[4:30])
-def test_python(block, tmp_path, monkeypatch):
-    monkeypatch.chdir(tmp_path)
+def check_python(block):
     example = doctest.DocTestParser().get_doctest(block, {}, "example", None, 0)
     assert doctest.DocTestRunner().run(example) == (0, len(example.examples))
+
+
+@pytest.mark.parametrize("blocks", list(sections()))
+def test_section(blocks, run, tmp_path, monkeypatch):
+    """Its blocks run in order and in one folder, as a reader would run them."""
+    shutil.copytree(ROOT / "examples", tmp_path / "examples")
+    monkeypatch.chdir(tmp_path)
+    for language, block in blocks:
+        if language == "console":
+            check_commands(run, block)
+        else:
+            check_python(block)
