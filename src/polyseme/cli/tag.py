@@ -43,11 +43,14 @@ def tag(
     paths: Annotated[
         list[Path] | None,
         typer.Argument(
-            metavar="[FILE|DIR]...",
+            metavar="FILE|DIR",
             help="Text, JSONL, CSV, TSV, Parquet or CoNLL-U; standard input if none.",
         ),
     ] = None,
-    text: Annotated[list[str] | None, typer.Option(help="Tag this text. Can be repeated.")] = None,
+    text: Annotated[
+        list[str] | None,
+        typer.Option("--text", metavar="TEXT", help="Tag this text. Can be repeated."),
+    ] = None,
     model: ModelFolder = None,
     output_format: Annotated[
         OutputFormat | None,
