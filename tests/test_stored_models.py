@@ -4,10 +4,10 @@ import json
 from pathlib import Path
 
 import pytest
-from stored_models import TEXTS, answers, open_stored
 
 import polyseme
 from polyseme.learning import learned
+from tests.stored_models import TEXTS, answers, open_stored
 
 SAVED = Path(__file__).parent / "data/format-1"
 RECORDED = json.loads((SAVED / "answers.json").read_bytes())

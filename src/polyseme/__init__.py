@@ -1,60 +1,52 @@
 """Word sense disambiguation: `polyseme.load().tag("We fished from the bank.")`."""
 
-from os import PathLike
-from pathlib import Path
-
-from polyseme.errors import InputError, LanguageWarning, ModelError, PolysemeError
-from polyseme.formats.documents import read
-from polyseme.induction.clusters import Cluster
-from polyseme.induction.induce import induce
-from polyseme.induction.induced import InducedTagger
-from polyseme.inventory.sense import Sense
-from polyseme.learning.learn import learn
-from polyseme.learning.learned import LearnedTagger, read_model
-from polyseme.model import open_model
-from polyseme.results import Alternative, Ballot, Document, Target, Word
-from polyseme.store import read_folder
-from polyseme.tagger import Tagger
-from polyseme.tuned import TunedTagger
+from importlib import import_module
+from typing import TYPE_CHECKING
 
 __version__ = "0.2.0"
-__all__ = [
-    "Alternative",
-    "Ballot",
-    "Cluster",
-    "Document",
-    "InducedTagger",
-    "InputError",
-    "LanguageWarning",
-    "LearnedTagger",
-    "ModelError",
-    "PolysemeError",
-    "Sense",
-    "Tagger",
-    "Target",
-    "Word",
-    "__version__",
-    "induce",
-    "learn",
-    "load",
-    "read",
-]
 
+_EXPORTS = {
+    "errors": ["InputError", "LanguageWarning", "ModelError", "PolysemeError"],
+    "formats.documents": ["read"],
+    "induction.clusters": ["Cluster"],
+    "induction.induce": ["induce"],
+    "induction.induced": ["InducedTagger"],
+    "inventory.sense": ["Sense"],
+    "learning.learn": ["learn"],
+    "learning.learned": ["LearnedTagger"],
+    "loading": ["load"],
+    "results": ["Alternative", "Ballot", "Document", "Target", "Word"],
+    "tagger": ["Tagger"],
+}
 
-def load(
-    model: str | PathLike[str] | None = None, *, workers: int | None = None, device: str = "cpu"
-) -> Tagger:
-    """The tagger saved in the folder `model`, or else the embedded WordNet one.
+if TYPE_CHECKING:
+    from polyseme.errors import InputError as InputError
+    from polyseme.errors import LanguageWarning as LanguageWarning
+    from polyseme.errors import ModelError as ModelError
+    from polyseme.errors import PolysemeError as PolysemeError
+    from polyseme.formats.documents import read as read
+    from polyseme.induction.clusters import Cluster as Cluster
+    from polyseme.induction.induce import induce as induce
+    from polyseme.induction.induced import InducedTagger as InducedTagger
+    from polyseme.inventory.sense import Sense as Sense
+    from polyseme.learning.learn import learn as learn
+    from polyseme.learning.learned import LearnedTagger as LearnedTagger
+    from polyseme.loading import load as load
+    from polyseme.results import Alternative as Alternative
+    from polyseme.results import Ballot as Ballot
+    from polyseme.results import Document as Document
+    from polyseme.results import Target as Target
+    from polyseme.results import Word as Word
+    from polyseme.tagger import Tagger as Tagger
+else:
+    __all__ = ["__version__", *(name for names in _EXPORTS.values() for name in names)]
 
-    By default it uses every core, with up to eight threads. The embedded tagger's `device` can
-    be "cuda".
-    """
-    if model is None:
-        return Tagger(open_model(device), workers)
-    if device != "cpu":
-        raise InputError(f"only the embedded model runs on another device, such as {device!r}")
-    manifest, arrays = read_folder(Path(model))
-    if "graph" in arrays:
-        return TunedTagger(manifest, arrays, workers)
-    saved = read_model(Path(model), manifest, arrays)
-    return (InducedTagger if "survey" in saved.manifest else LearnedTagger).restore(saved, workers)
+    def __getattr__(name):
+        """Imports on first use, so that the command can answer Ctrl-C before NumPy is loaded."""
+        for module, names in _EXPORTS.items():
+            if name in names:
+                return getattr(import_module(f"{__name__}.{module}"), name)
+        raise AttributeError(f"module {__name__!r} has no attribute {name!r}")
+
+    def __dir__():
+        return list({*globals(), *__all__})

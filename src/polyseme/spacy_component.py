@@ -10,7 +10,6 @@ from contextlib import suppress
 from itertools import islice
 from operator import itemgetter
 from pathlib import Path
-from tempfile import TemporaryDirectory
 from typing import Any, Self, cast
 
 import srsly  # type: ignore[import-untyped]
@@ -21,8 +20,9 @@ from spacy.util import raise_error
 import polyseme
 from polyseme.files import replacing
 from polyseme.formats.jsonl import word_record
+from polyseme.loading import from_files, to_files
+from polyseme.store import damaged
 from polyseme.tagger import DEFAULT_TOP
-from polyseme.tuned import TunedTagger
 
 _RECORDS = "polyseme_records"
 _MODEL_FILE = "model.msgpack"
@@ -76,19 +76,16 @@ class SenseComponent:
         return self._error_handler
 
     def to_bytes(self, *, exclude: Iterable[str] = ()) -> bytes:
-        """The files of a custom model's folder. The embedded model has none."""
-        with TemporaryDirectory() as folder:
-            if isinstance(self.tagger, polyseme.LearnedTagger | TunedTagger):
-                self.tagger.save(folder)
-            files = {file.name: file.read_bytes() for file in sorted(Path(folder).iterdir())}
-        return bytes(srsly.msgpack_dumps(files))
+        return bytes(srsly.msgpack_dumps(to_files(self.tagger)))
 
     def from_bytes(self, data: bytes, *, exclude: Iterable[str] = ()) -> Self:
-        if files := srsly.msgpack_loads(data):
-            with TemporaryDirectory() as folder:
-                for name, content in files.items():
-                    Path(folder, Path(name).name).write_bytes(content)
-                self._tagger = polyseme.load(folder, workers=self._workers)
+        origin = f"the saved component {self.name!r}"
+        try:
+            files = {name: bytes(memoryview(v)) for name, v in srsly.msgpack_loads(data).items()}
+        except (ValueError, TypeError, AttributeError) as error:
+            raise damaged(origin, f"{_MODEL_FILE} is cut short or altered") from error
+        if files:
+            self._tagger = from_files(files, origin, self._workers)
         return self
 
     def to_disk(self, path: str | Path, *, exclude: Iterable[str] = ()) -> None:

@@ -18,20 +18,63 @@ from typing import Any
 
 import numpy as np
 
-from polyseme.errors import ModelError
-from polyseme.files import replacing
+from polyseme.errors import InputError, ModelError
+from polyseme.files import CLUTTER, PARTIAL, check_output, check_writable, making, replacing
 
 FORMAT = "polyseme-model"
 FORMAT_VERSION = 1
 MANIFEST = "model.json"
 
 _ARRAYS = re.compile(r"arrays-[0-9a-f]{16}\.npz")
-_PARTIAL = re.compile(r"\.polyseme-[0-9a-f]{8}\.partial")  # left by a killed `replacing`
+
+Files = dict[str, bytes]
+"""A model's files, by name."""
 
 
 def write_folder(path: Path, manifest: Mapping[str, Any], arrays: Mapping[str, np.ndarray]) -> None:
     """Makes or replaces a model. Other files in a model's folder are left alone."""
-    data = _pack(arrays)
+    files = pack(manifest, arrays)
+    check_destination(path)
+    with making(path), _locked(path, exclusive=True):
+        kept = set(path.iterdir())
+        try:
+            for name, data in files.items():
+                with replacing(path / name) as file:
+                    file.write(data)
+        finally:
+            # The folder is asked, since Ctrl-C can come just after the rename.
+            if (path / MANIFEST).is_file() and (path / MANIFEST).read_bytes() == files[MANIFEST]:
+                kept = {path / name for name in files}
+            for stale in filter(_is_ours, set(path.iterdir()) - kept):
+                stale.unlink(missing_ok=True)
+
+
+def read_folder(path: Path) -> tuple[dict[str, Any], dict[str, np.ndarray]]:
+    """The manifest and the arrays, as they were given to `write_folder`."""
+    return unpack(read_files(path), path)
+
+
+def read_files(path: Path) -> Files:
+    try:
+        if not path.exists():
+            raise ModelError(f"{path}: no such model folder")
+        if not path.is_dir():
+            raise ModelError(f"{path}: a model is a folder, and this is a file")
+        with _locked(path, exclusive=False):
+            return {file.name: file.read_bytes() for file in model_files(path)}
+    except OSError as error:
+        raise ModelError(f"{error.filename or path}: {error.strerror}") from error
+
+
+def model_files(folder: Path) -> list[Path]:
+    """Without whatever else the user keeps in the folder."""
+    found = (file for file in folder.iterdir() if _ARRAYS.fullmatch(file.name))
+    return list(filter(Path.is_file, [folder / MANIFEST, *sorted(found)]))
+
+
+def pack(manifest: Mapping[str, Any], arrays: Mapping[str, np.ndarray]) -> Files:
+    """In the order that they must be written."""
+    data = _zip(arrays)
     checksum = _checksum(data)
     record = {
         "format": FORMAT,
@@ -42,109 +85,83 @@ def write_folder(path: Path, manifest: Mapping[str, Any], arrays: Mapping[str, n
     }
     # A lone surrogate, as in a file name that is not UTF-8, becomes JSON's own escape for it.
     text = json.dumps(record, ensure_ascii=False, indent=1).encode(errors="backslashreplace")
-    check_destination(path)
-    path.resolve().mkdir(parents=True, exist_ok=True)
-    current = _array_file(path, checksum)
-    with _locked(path, exclusive=True):
-        with replacing(current) as file:
-            file.write(data)
-        with replacing(path / MANIFEST) as file:
-            file.write(text + b"\n")
-        for stale in list(path.iterdir()):
-            if stale != current and _is_ours(stale):
-                stale.unlink(missing_ok=True)
+    return {_array_name(checksum): data, MANIFEST: text + b"\n"}
 
 
-def read_folder(path: Path) -> tuple[dict[str, Any], dict[str, np.ndarray]]:
-    """The manifest and the arrays, as they were given to `write_folder`."""
-    if not path.exists():
-        raise ModelError(f"{path}: no such model folder")
-    if not path.is_dir():
-        raise ModelError(f"{path}: a model is a folder, and this is a file")
+def unpack(files: Files, origin: Path | str) -> tuple[dict[str, Any], dict[str, np.ndarray]]:
+    """The reverse of `pack`. `origin` names the model in messages."""
+    record = _record(files, origin)
+    if _checksum(json.dumps(record.get("model")).encode()) != record.get("model_sha256"):
+        raise damaged(origin, f"{MANIFEST} is missing, cut short or altered")
+    name = _array_name(checksum := str(record.get("arrays_sha256")))
+    if name not in files:
+        raise damaged(origin, f"{name} is missing")
+    if _checksum(files[name]) != checksum:
+        raise damaged(origin, f"{name} is cut short or altered")
     try:
-        with _locked(path, exclusive=False):
-            record = _read_record(path)
-            manifest = record.get("model")
-            if _checksum(json.dumps(manifest).encode()) != record.get("model_sha256"):
-                raise _damaged(path, f"{MANIFEST} is missing, cut short or altered")
-            checksum = str(record.get("arrays_sha256"))
-            file = _array_file(path, checksum)
-            if not file.is_file():
-                raise _damaged(path, f"{file.name} is missing")
-            data = file.read_bytes()
-    except OSError as error:
-        raise ModelError(f"{error.filename or path}: {error.strerror}") from error
-    if _checksum(data) != checksum:
-        raise _damaged(path, f"{file.name} is cut short or altered")
-    try:
-        return record["model"], _unpack(data)
-    except (KeyError, ValueError, zipfile.BadZipFile) as error:
-        raise _damaged(path, str(error)) from error
+        return record["model"], _unzip(files[name])
+    except Exception as error:  # zipfile, zlib and NumPy each have several
+        raise damaged(origin, str(error)) from error
 
 
 def check_destination(path: Path) -> None:
     """Raises ModelError unless `path` is absent, an empty folder or a model, and can be written."""
-    nearest = next(place for place in (path, *path.absolute().parents) if place.exists())
-    if not nearest.is_dir():
-        raise ModelError(f"{nearest}: this is a file, so a model folder cannot be made there")
-    if not os.access(nearest, os.W_OK | os.X_OK):
-        raise ModelError(f"{nearest}: this folder cannot be written to")
-    if nearest == path and not all(map(_is_ours, path.iterdir())):
+    try:
+        check_writable(path)
+        check_output(path / MANIFEST)
+    except InputError as error:
+        raise ModelError(str(error)) from error
+    if path.exists() and not all(_is_ours(f) or f.name in CLUTTER for f in path.iterdir()):
         try:
-            _read_record(path)
+            _record(read_files(path), path)
         except ModelError as error:
             raise ModelError(f"{error}. It is left as it is; choose another folder") from error
 
 
 def is_manifest(file: Path) -> bool:
-    return file.name == MANIFEST and _has_arrays(file.parent)
+    return file.name == MANIFEST and len(model_files(file.parent)) > 1
 
 
-def _has_arrays(folder: Path) -> bool:
-    return any(_ARRAYS.fullmatch(entry.name) for entry in folder.iterdir())
+def damaged(origin: Path | str, cause: str) -> ModelError:
+    return ModelError(f"{origin}: this model is damaged ({cause}); copy it or learn it again")
 
 
-def _read_record(path: Path) -> dict[str, Any]:
-    """What `model.json` holds, or nothing if it is damaged. A foreign or newer folder raises."""
-    file = path / MANIFEST
-    text = file.read_bytes() if file.is_file() else b""
+def _record(files: Files, origin: Path | str) -> dict[str, Any]:
+    """What `model.json` holds, or nothing if it is damaged. A foreign or newer model raises."""
+    text = files.get(MANIFEST, b"")
     try:
         record = json.loads(text)
     except (ValueError, RecursionError):
         record = None
     if not record or not isinstance(record, dict):
-        if _has_arrays(path) or f'"format": "{FORMAT}"'.encode() in text:
+        if files.keys() - {MANIFEST} or f'"format": "{FORMAT}"'.encode() in text:
             return {}
         record = {}
     if record.get("format") != FORMAT:
-        cause = f"its {MANIFEST} is of another kind" if file.exists() else f"it has no {MANIFEST}"
-        raise ModelError(f"{path}: this folder is not a Polyseme model ({cause})")
+        cause = f"its {MANIFEST} is of another kind" if files else f"it has no {MANIFEST}"
+        raise ModelError(f"{origin}: this folder is not a Polyseme model ({cause})")
     version = record.get("format_version")
     if isinstance(version, int | float) and version > FORMAT_VERSION:
         raise ModelError(
-            f"{path}: this model is in a newer format (version {version}) than this Polyseme "
+            f"{origin}: this model is in a newer format (version {version}) than this Polyseme "
             f"reads (version {FORMAT_VERSION}); upgrade Polyseme to use it"
         )
     return record if version == FORMAT_VERSION else {}
 
 
-def _damaged(path: Path, cause: str) -> ModelError:
-    return ModelError(f"{path}: this model is damaged ({cause}); copy it or learn it again")
-
-
 def _is_ours(file: Path) -> bool:
-    return bool(_ARRAYS.fullmatch(file.name) or _PARTIAL.fullmatch(file.name)) and file.is_file()
+    return bool(_ARRAYS.fullmatch(file.name) or file.match(PARTIAL)) and file.is_file()
 
 
-def _array_file(path: Path, checksum: str) -> Path:
-    return path / f"arrays-{checksum[:16]}.npz"
+def _array_name(checksum: str) -> str:
+    return f"arrays-{checksum[:16]}.npz"
 
 
 def _checksum(data: bytes) -> str:
     return hashlib.sha256(data).hexdigest()
 
 
-def _pack(arrays: Mapping[str, np.ndarray]) -> bytes:
+def _zip(arrays: Mapping[str, np.ndarray]) -> bytes:
     """As `np.savez_compressed`, which would pickle objects and cannot take every name."""
     buffer = io.BytesIO()
     with zipfile.ZipFile(buffer, "w", zipfile.ZIP_DEFLATED) as archive:
@@ -154,7 +171,7 @@ def _pack(arrays: Mapping[str, np.ndarray]) -> bytes:
     return buffer.getvalue()
 
 
-def _unpack(data: bytes) -> dict[str, np.ndarray]:
+def _unzip(data: bytes) -> dict[str, np.ndarray]:
     with zipfile.ZipFile(io.BytesIO(data)) as archive:
         return {
             name.removesuffix(".npy"): np.load(io.BytesIO(archive.read(name)), allow_pickle=False)

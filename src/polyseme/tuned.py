@@ -29,4 +29,7 @@ class TunedTagger(Tagger):
         super().__init__(wordnet_model(method, manifest["vote"]), workers)
 
     def save(self, folder: str | PathLike[str]) -> None:
-        write_folder(Path(folder), self._manifest, self._arrays)
+        write_folder(Path(folder), *self._packed())
+
+    def _packed(self) -> tuple[dict[str, Any], dict[str, np.ndarray]]:
+        return self._manifest, self._arrays

@@ -7,7 +7,7 @@ So the parts that exist are the whole record of progress.
 import hashlib
 import json
 from collections.abc import Iterable, Iterator, Mapping, Sequence
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from fnmatch import fnmatchcase
 from itertools import chain, groupby
 from math import isqrt
@@ -18,7 +18,7 @@ from polyseme.batch.schemas import unify
 from polyseme.batch.sharding import Shard
 from polyseme.batch.tagging import Tagged
 from polyseme.errors import InputError
-from polyseme.files import replacing
+from polyseme.files import CLUTTER, PARTIAL, check_writable, making, replacing
 from polyseme.formats.documents import STDIN
 from polyseme.formats.writers import OutputFormat, join
 
@@ -26,9 +26,7 @@ from polyseme.formats.writers import OutputFormat, join
 _MARKER = "_SUCCESS"
 _RECORD = ".polyseme-run.json"
 _LOCK = ".polyseme-run.lock"
-_PARTIAL = ".polyseme-*.partial"
 _PART = "part-" + "[0-9]" * 6 + ".*"
-_CLUTTER = (".DS_Store", "Thumbs.db", "desktop.ini")
 _MOST_SHARDS_A_PART = 100
 
 
@@ -66,11 +64,32 @@ def open_parts(
     folder: Path, format: OutputFormat, run: Mapping[str, object], inputs: Sequence[Path]
 ) -> Iterator[Parts]:
     """`run` names all that the output depends on, and must be as it was for the parts there."""
+    check_writable(folder)
+    record = folder / _RECORD
+    with making(folder), _claimed(folder):
+        parts, wanted = Parts(folder, format), json.dumps(run, indent=1)
+        if parts.kept:
+            _compare(record, json.loads(wanted))
+        else:
+            (folder / _MARKER).unlink(missing_ok=True)
+            with replacing(record) as file:
+                file.write(wanted.encode())
+        for stale in folder.glob(PARTIAL):
+            stale.unlink()
+        stamps = list(map(_stamp, inputs))
+        yield parts
+        for path, stamp in zip(inputs, stamps, strict=True):
+            if _stamp(path) != stamp:
+                raise InputError(f"{path} changed during the run, so {folder} is not marked done")
+        (folder / _MARKER).touch()
+
+
+@contextmanager
+def _claimed(folder: Path) -> Iterator[None]:
+    """Keeps other runs out. One that ends before its first part leaves nothing."""
     from filelock import FileLock, Timeout
 
-    folder.mkdir(parents=True, exist_ok=True)
-    ours = [_LOCK, _PARTIAL, *_CLUTTER]
-    record = folder / _RECORD
+    ours = [_LOCK, PARTIAL, *CLUTTER]
     names = sorted(path.name for path in folder.iterdir())
     if _RECORD in names:
         ours += [_RECORD, _MARKER, _PART]
@@ -84,21 +103,13 @@ def open_parts(
     except Timeout:
         raise InputError(f"another run is writing to {folder}; wait for it to end") from None
     with held:
-        parts, wanted = Parts(folder, format), json.dumps(run, indent=1)
-        if parts.kept:
-            _compare(record, json.loads(wanted))
-        else:
-            (folder / _MARKER).unlink(missing_ok=True)
-            with replacing(record) as file:
-                file.write(wanted.encode())
-        for stale in folder.glob(_PARTIAL):
-            stale.unlink()
-        stamps = list(map(_stamp, inputs))
-        yield parts
-        for path, stamp in zip(inputs, stamps, strict=True):
-            if _stamp(path) != stamp:
-                raise InputError(f"{path} changed during the run, so {folder} is not marked done")
-        (folder / _MARKER).touch()
+        try:
+            yield
+        finally:
+            if not any(folder.glob(_PART)):
+                with suppress(OSError):  # Windows does not remove an open file
+                    (folder / _RECORD).unlink(missing_ok=True)
+                    (folder / _LOCK).unlink()
 
 
 def check_inputs(folder: Path, paths: Sequence[Path], files: Sequence[Path]) -> None:

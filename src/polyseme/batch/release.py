@@ -2,9 +2,9 @@
 
 import hashlib
 from functools import cache
-from importlib import import_module
 from pathlib import Path
 
+from polyseme import __version__
 from polyseme.embedded import EMBEDDED
 
 
@@ -15,7 +15,7 @@ def release() -> str:
         file for file in EMBEDDED.rglob("*") if file.suffix in (".onnx", ".npy", ".npz", ".json")
     )
     summed = hashlib.sha256("".join(sorted(map(checksum, files))).encode()).hexdigest()
-    return f"Polyseme {import_module('polyseme').__version__} (embedded model {summed[:12]})"
+    return f"Polyseme {__version__} (embedded model {summed[:12]})"
 
 
 def checksum(path: Path) -> str:

@@ -1,38 +1,40 @@
 """The files that a tagger is opened from, for a worker that cannot see them."""
 
 import os
+from contextlib import ExitStack
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
-import polyseme
-from polyseme.inventory.definitions import cache_file
-from polyseme.store import MANIFEST
+from polyseme import store
+from polyseme.inventory.definitions import CACHE_VARIABLE, cache_file
+from polyseme.loading import from_files, load
 from polyseme.tagger import Tagger
-
-_CACHE = "POLYSEME_CACHE"
 
 
 def model_files(model: Path | None) -> list[Path]:
-    """Without whatever else the user keeps in the folder."""
-    return [] if model is None else [model / MANIFEST, *sorted(model.glob("arrays-*.npz"))]
+    return store.model_files(model) if model else []
 
 
 def definition_files() -> list[Path]:
     return [cache_file()] if os.access(cache_file(), os.R_OK) else []
 
 
-def take(model: Path | None) -> dict[str, bytes]:
-    return {file.name: file.read_bytes() for file in model_files(model) + definition_files()}
+def take(model: Path | None) -> store.Files:
+    definitions = {file.name: file.read_bytes() for file in definition_files()}
+    return definitions | (store.read_files(model) if model else {})
 
 
-def restore(files: dict[str, bytes], threads: int) -> Tagger:
+def restore(files: store.Files, threads: int) -> Tagger:
     """It has the sender's definitions or none, whatever this machine's cache holds."""
-    own = os.environ.get(_CACHE, "")
-    with TemporaryDirectory(prefix="polyseme-", ignore_cleanup_errors=True) as folder:
-        for name, data in files.items():
-            Path(folder, name).write_bytes(data)
-        os.environ[_CACHE] = folder
-        try:
-            return polyseme.load(folder if MANIFEST in files else None, workers=threads)
-        finally:
-            os.environ[_CACHE] = own
+    name = cache_file().name
+    with ExitStack() as stack:
+        # A local worker has the same ones, and so has nothing to leave behind when it is killed.
+        if files.get(name) != take(None).get(name):
+            cache = TemporaryDirectory(prefix="polyseme-", ignore_cleanup_errors=True)
+            stack.callback(os.environ.update, {CACHE_VARIABLE: os.environ.get(CACHE_VARIABLE, "")})
+            os.environ[CACHE_VARIABLE] = stack.enter_context(cache)
+            if name in files:
+                cache_file().write_bytes(files[name])
+        if store.MANIFEST in files:
+            return from_files(files, "the model sent to a worker", threads)
+        return load(workers=threads)

@@ -1,69 +1,97 @@
-"""The `polyseme` command: a module for each subcommand, and one place that reports errors."""
+"""The `polyseme` command's process: its streams, its signals, and the one report of an error.
+
+Nothing slow is imported here, so that Ctrl-C is answered from the start.
+"""
 
 import gc
+import io
+import os
 import signal
 import sys
 import warnings
-from typing import Annotated
+from contextlib import suppress
+from threading import Timer
+from typing import Any
 
-import typer
-
-from polyseme import __version__
-from polyseme.cli import (
-    clusters,
-    download,
-    evaluate,
-    induce,
-    learn,
-    pseudowords,
-    senses,
-    serve,
-    tag,
-)
 from polyseme.errors import PolysemeError
 
-app = typer.Typer(
-    no_args_is_help=True,
-    add_completion=False,
-    pretty_exceptions_enable=False,
-    rich_markup_mode=None,
-    context_settings={"help_option_names": ["-h", "--help"]},
-)
-app.command()(tag.tag)
-app.command()(senses.senses)
-app.command()(learn.learn)
-app.command()(induce.induce)
-app.command()(serve.serve)
-app.command(cls=evaluate.WithSubcommands)(evaluate.evaluate)
-app.command("evaluate pseudowords")(pseudowords.pseudowords)
-app.add_typer(clusters.app, name="clusters")
-app.add_typer(download.app, name="download")
+_STOPS = [stop for stop in signal.Signals if stop.name in ("SIGINT", "SIGTERM", "SIGHUP")]
 
 
-def _print_version(asked: bool) -> None:
-    if asked:
-        print(f"polyseme {__version__}")
-        raise typer.Exit
+def app(*args: Any, **options: Any) -> None:
+    """Runs a subcommand, with Typer's arguments, and leaves the process as it is."""
+    from polyseme.cli import commands
 
-
-@app.callback()
-def _options(
-    version: Annotated[
-        bool, typer.Option("--version", callback=_print_version, help="Show the version and exit.")
-    ] = False,
-) -> None:
-    """Word sense disambiguation: which meaning does each word of a text have?"""
+    commands.app(*args, prog_name="polyseme", **options)
 
 
 def main() -> None:
+    received = _unwind_on_signals()
     gc.set_threshold(100_000)  # tagging makes no cycles, and fills caches that are slow to scan
     warnings.formatwarning = lambda message, *_: f"polyseme: warning: {message}\n"
-    # Unwinding removes a half-written output.
-    signal.signal(signal.SIGTERM, lambda number, _: sys.exit(128 + number))
+    # Else ONNX Runtime reports to its makers, and leaves files in the cache and temporary folders.
+    os.environ.setdefault("ORT_DISABLE_TELEMETRY", "1")
+    _prepare_streams()
     try:
-        app(prog_name="polyseme")
-    except PolysemeError as error:
-        sys.exit(f"polyseme: error: {error}")
-    except OSError as error:
+        app()
+    except BaseException as error:
+        for stop in _STOPS:  # nothing is left to undo
+            if callable(signal.getsignal(stop)):
+                signal.signal(stop, signal.SIG_DFL)
+        if isinstance(error, SystemExit) and not error.code:
+            raise
+        _abandon_output(hurried=bool(received))
+        if received:  # whatever the error: an interrupted import can raise any
+            sys.exit(128 + received[0])
+        if isinstance(error, PolysemeError | OSError | MemoryError):
+            sys.exit(f"polyseme: error: {_cause(error)}")
+        raise
+
+
+def _cause(error: Exception) -> str:
+    if isinstance(error, OSError):
         place = f"{error.filename}: " if error.filename else ""
-        sys.exit(f"polyseme: error: {place}{error.strerror or error}")
+        return f"{place}{error.strerror or error}"
+    return "out of memory" if isinstance(error, MemoryError) else str(error)
+
+
+def _unwind_on_signals() -> list[int]:
+    """Unwinding removes half-written files and ends workers. The list gets each signal."""
+    received: list[int] = []
+
+    def unwind(number: int, _: object) -> None:
+        received.append(number)
+        raise KeyboardInterrupt if number == signal.SIGINT else SystemExit(128 + number)
+
+    def retry(lost: "sys.UnraisableHookArgs") -> None:
+        """An exception cannot leave a finalizer, and every import runs one."""
+        if received and not isinstance(lost.exc_value, Exception):
+            Timer(0.01, signal.raise_signal, received[:1]).start()
+        else:
+            sys.__unraisablehook__(lost)
+
+    sys.unraisablehook = retry
+    for stop in _STOPS:
+        if signal.getsignal(stop) is not signal.SIG_IGN:  # as under nohup
+            signal.signal(stop, unwind)
+    return received
+
+
+def _prepare_streams() -> None:
+    """Those that were closed, as by `>&-`, are None."""
+    if sys.stdout is None:  # opened for reading, so that writing to it is an ordinary error
+        sys.stdout = os.fdopen(os.open(os.devnull, os.O_RDONLY), "w")
+    if sys.stderr is None:
+        sys.stderr = os.fdopen(os.open(os.devnull, os.O_WRONLY), "w")
+    # Under PYTHONUNBUFFERED, a write that a full disk cuts short would pass for a success.
+    if isinstance(sys.stdout.buffer, io.RawIOBase):
+        sys.stdout = os.fdopen(1, "w", 1, sys.stdout.encoding, closefd=False)
+
+
+def _abandon_output(hurried: bool) -> None:
+    """After a failure, half-finished writers would each fail again as Python exits."""
+    sys.unraisablehook = lambda _: None
+    if not hurried or sys.stdout.seekable():  # a pipe would wait for a reader such as `less`
+        with suppress(OSError):
+            sys.stdout.flush()
+    os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())

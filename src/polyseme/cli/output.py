@@ -4,12 +4,12 @@ import gzip
 import io
 import sys
 from collections.abc import Iterable, Iterator
-from contextlib import contextmanager, nullcontext
+from contextlib import contextmanager
 from enum import StrEnum
 from pathlib import Path
 from typing import BinaryIO, TextIO, cast
 
-from polyseme.files import check_output, replacing
+from polyseme.files import check_output, naming, replacing
 from polyseme.formats.lines import STDIN
 
 
@@ -30,15 +30,12 @@ def open_binary(path: Path | None = None, inputs: Iterable[Path] = ()) -> Iterat
         path = None
     if path:
         spare_inputs(path, inputs)
-    with replacing(path) if path else nullcontext(sys.stdout.buffer) as file:
-        try:
-            if path and path.suffix.lower() == ".gz":
-                with io.BufferedWriter(gzip.GzipFile("", "wb", 6, file, mtime=0)) as packed:
-                    yield cast(BinaryIO, packed)
-            else:
-                yield file
-        finally:
-            file.flush()
+    with replacing(path) if path else _standard_output(inputs) as file:
+        if path and path.suffix.lower() == ".gz":
+            with io.BufferedWriter(gzip.GzipFile("", "wb", 6, file, mtime=0)) as packed:
+                yield cast(BinaryIO, packed)
+        else:
+            yield file
 
 
 @contextmanager
@@ -49,5 +46,13 @@ def open_output(path: Path | None = None, inputs: Iterable[Path] = ()) -> Iterat
         try:
             yield out
         finally:
-            out.flush()
             out.detach()
+
+
+@contextmanager
+def _standard_output(inputs: Iterable[Path]) -> Iterator[BinaryIO]:
+    if (redirected := Path("/dev/stdout")).is_file():
+        spare_inputs(redirected, inputs)
+    with naming("standard output"):
+        yield sys.stdout.buffer
+        sys.stdout.buffer.flush()

@@ -12,12 +12,13 @@ import numpy as np
 from platformdirs import user_cache_path
 
 from polyseme.errors import InputError, ModelError
-from polyseme.files import replacing
+from polyseme.files import check_output, making, replacing
 from polyseme.inventory.database import read_synsets, sense_keys
 from polyseme.inventory.tables import Strings
 from polyseme.inventory.wordnet import WordNet
 
 ARCHIVE = "https://raw.githubusercontent.com/nltk/nltk_data/gh-pages/packages/corpora/wordnet.zip"
+CACHE_VARIABLE = "POLYSEME_CACHE"
 _MAX_BYTES = 200_000_000
 # Examples are quoted and follow a semicolon or the like; a definition can itself hold a quotation.
 _EXAMPLES = re.compile(
@@ -26,7 +27,7 @@ _EXAMPLES = re.compile(
 
 
 def cache_file() -> Path:
-    folder = os.environ.get("POLYSEME_CACHE") or user_cache_path("polyseme", appauthor=False)
+    folder = os.environ.get(CACHE_VARIABLE) or user_cache_path("polyseme", appauthor=False)
     return Path(folder) / "wordnet-3.0-definitions.npy"
 
 
@@ -42,6 +43,7 @@ def cached_definitions() -> Strings | None:
 
 def install_definitions(source: str, wordnet: WordNet) -> int:
     """Compiles them from a folder, a zip file or its URL, and returns how many there are."""
+    check_output(cache_file())
     try:
         folder = _database(_open(source), source, wordnet.version)
         glosses = {key: synset.gloss for key, synset in sense_keys(list(read_synsets(folder)))}
@@ -59,9 +61,11 @@ def install_definitions(source: str, wordnet: WordNet) -> int:
         raise InputError(
             f"{source}: incomplete, with {found:,} of {len(definitions):,} definitions"
         )
-    cache_file().parent.mkdir(parents=True, exist_ok=True)
-    with replacing(cache_file()) as file:
-        np.save(file, Strings.pack(definitions))
+    np.save(
+        packed := io.BytesIO(), Strings.pack(definitions)
+    )  # to a file, it would hide a full disk
+    with making(cache_file().parent), replacing(cache_file()) as file:
+        file.write(packed.getbuffer())
     return found
 
 

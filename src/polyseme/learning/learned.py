@@ -146,7 +146,7 @@ class LearnedTagger(Tagger):
         return manifest, arrays
 
 
-def read_model(folder: Path, manifest: dict[str, Any], arrays: State) -> Contents:
+def read_model(origin: Path | str, manifest: dict[str, Any], arrays: State) -> Contents:
     states: dict[tuple[str, ...], State] = defaultdict(dict)
     for name, array in arrays.items():
         *owner, key = name.split("/", 2)
@@ -161,7 +161,7 @@ def read_model(folder: Path, manifest: dict[str, Any], arrays: State) -> Content
             for kind in [learner_class(name)]
         ]
     except (LookupError, TypeError, ValueError) as error:
-        raise ModelError(f"{folder}: this model needs a newer Polyseme ({error})") from error
+        raise ModelError(f"{origin}: this model needs a newer Polyseme ({error})") from error
     if manifest["fitted_with"] != _fingerprints():
         return Contents(lessons, learners, language, None, manifest, arrays)
     fitted = [
