@@ -2,6 +2,7 @@
 
 from collections import defaultdict
 from collections.abc import Iterable, Mapping
+from itertools import repeat
 
 import numpy as np
 from scipy import sparse
@@ -44,7 +45,7 @@ class Categories:
         """(terms, categories): each term divides one unit among its categories."""
 
     def number(self, terms: Iterable[str]) -> list[int]:
-        return [self._numbers.get(term, UNKNOWN) for term in terms]
+        return list(map(self._numbers.get, terms, repeat(UNKNOWN)))
 
     def tag(self, windows: np.ndarray, weights: np.ndarray, ambiguous: bool) -> sparse.csr_array:
         """Counts the categories in each row of term numbers, with a weight for each column."""
