@@ -22,4 +22,4 @@ class LanguageWarning(UserWarning):
 
 
 class ModelError(PolysemeError):
-    """A model cannot be opened."""
+    """A model cannot be opened, or cannot be saved where it was asked to be."""
