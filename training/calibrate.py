@@ -13,7 +13,7 @@ from polyseme.model import open_encoder_method
 from polyseme.occurrences import Groups
 from polyseme.spotting.proposals import Proposer, batch
 from polyseme.text.passages import passages
-from polyseme.uses import token_span
+from polyseme.uses import Use, token_span
 from training.loop import SCALE
 from training.recipe import Recipe
 from training.tagged import read_tagged
@@ -35,10 +35,10 @@ def calibrate(recipe: Recipe, work: Path) -> None:
                 if span := token_span(passage, item.start, item.end):
                     key = min(item.gold)
                     proposal = proposer.propose("", key_lemma(key), key_pos(key))
-                    proposed.append((span, proposal))
+                    proposed.append((Use(passage, span), proposal))
                     right += [wordnet.keys[s] in item.gold for s in proposal.candidates.senses]
             if proposed:
-                occurrences = batch(passage, proposed)
+                occurrences = batch(proposed)
                 scores += method.score(occurrences).scores.tolist()
                 sizes += occurrences.by_span.sizes.tolist()
     scale = SCALE

@@ -95,7 +95,7 @@ class _Builder:
             for i, token in enumerate(tokens)
             if token.form.isalpha() and token.form not in function_words.ALWAYS
         }
-        for span, proposal in self._proposer.scan(passage):
+        for (_, span), proposal in self._proposer.scan(passage):
             spans[span] = tuple(synset[proposal.candidates.senses].tolist()), []
         classes = [NONE] * len(tokens)
         low = bisect_right(text.items, tokens[0].start, key=lambda item: item.end)

@@ -34,8 +34,8 @@ def label_passages(
     for passage in passages(shown):
         proposed = proposer.scan(passage)
         labels = []
-        for (first, end), proposal in proposed:
-            start, stop = passage.tokens[first].start, passage.tokens[end - 1].end
+        for use, proposal in proposed:
+            (first, end), start, stop = use.span, use.start, use.end
             items = text.items[bisect_right(ends, start) : bisect_left(starts, stop)]
             span = _Span(start, stop, text.text[start:stop], end - first > 1)
             # Where only the verbs are tagged, only their multiwords can be judged without bias.

@@ -84,7 +84,7 @@ def _usage(passages: list[LabelledPassage]) -> tuple[Counter[str], Counter[str]]
 
 
 def _example(features: Features, labelled: LabelledPassage) -> Example:
-    occurrences = batch(labelled.passage, labelled.proposed)
+    occurrences = batch(labelled.proposed)
     rows = features.describe(labelled.proposed, occurrences)
     labelled.passage.cache.clear()
     return Example(rows, occurrences.readings_by_span.sizes, np.array(labelled.labels))

@@ -65,9 +65,9 @@ def examples(
             if share < 1 and number not in always and draw.random() >= share:
                 continue
             found = [
-                Item(p.tokens[first].start, p.tokens[end - 1].end, {}, frozenset([wordnet.keys[s]]))
-                for p in passages(text)
-                for (first, end), proposal in proposer.scan(p)
+                Item(use.start, use.end, {}, frozenset([wordnet.keys[s]]))
+                for passage in passages(text)
+                for use, proposal in proposer.scan(passage)
                 for s in proposal.candidates.senses
                 if wordnet.sense_synset[s] == number
             ]

@@ -1,7 +1,8 @@
-"""Runs a model on one passage."""
+"""Runs a model on a batch of passages. No answer depends on the batch."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
+from itertools import pairwise
 
 import numpy as np
 
@@ -9,12 +10,15 @@ from polyseme.errors import InputError
 from polyseme.inventory.wordnet import WordNet
 from polyseme.methods.protocol import Method, Opinion
 from polyseme.model import Model
-from polyseme.occurrences import Occurrences
+from polyseme.occurrences import Groups, Occurrences
 from polyseme.results import Alternative, Ballot, Target, Word
 from polyseme.text.passages import Passage
+from polyseme.uses import Use, token_span
 
 _NONE_FITS = "none of these senses fits"
 _NO_OPINION = "every method abstained"
+
+Decision = tuple[Passage, Target | None, Word]
 
 
 @dataclass(frozen=True)
@@ -40,18 +44,31 @@ def grouped_inventory(model: Model) -> WordNet:
     return model.inventory
 
 
-def decide(
-    model: Model, passage: Passage, targets: Sequence[Target] | None, options: Options
-) -> Iterator[tuple[Target, Word]]:
-    """The words that the spotter finds, or those of the `targets` that have candidates."""
-    if targets is None:
-        occurrences = model.spotter.find(passage)
-        spans, tokens = occurrences.spans.tolist() if occurrences else [], passage.tokens
-        targets = [Target(tokens[first].start, tokens[end - 1].end) for first, end in spans]
-    else:
-        occurrences, targets = model.spotter.locate(passage, targets)
-    if not occurrences:
-        return
+def find(model: Model, passages: Sequence[Passage], options: Options) -> Iterator[Decision]:
+    """The words that the spotter finds."""
+    if occurrences := model.spotter.find(passages):
+        spans = [(use.start, use.end) for use in occurrences.uses]
+        for use, word in zip(
+            occurrences.uses, _decide(model, occurrences, spans, options), strict=True
+        ):
+            yield use.passage, None, word
+
+
+def answer(
+    model: Model, asked: Iterable[tuple[Passage, Target]], options: Options
+) -> Iterator[Decision]:
+    """The words of those targets that have candidates."""
+    placed = [(Use(p, span), t) for p, t in asked if (span := token_span(p, t.start, t.end))]
+    occurrences, targets = model.spotter.locate(placed)
+    if occurrences:
+        words = _decide(model, occurrences, [(t.start, t.end) for t in targets], options)
+        yield from zip((use.passage for use in occurrences.uses), targets, words, strict=True)
+
+
+def _decide(
+    model: Model, occurrences: Occurrences, spans: list[tuple[int, int]], options: Options
+) -> Iterator[Word]:
+    """A word for each occurrence, at those offsets."""
     by_span, by_reading = occurrences.by_span, occurrences.by_reading
     opinions = {method.name: method.score(occurrences) for method in model.methods}
     doubt = model.vote.doubt(opinions, occurrences.senses, by_span)
@@ -63,22 +80,32 @@ def decide(
         probabilities = _pooled(model, occurrences, probabilities)
         sizes, name = by_span.sum(probabilities >= 0), grouped_inventory(model).group
     order = by_span.ranking(probabilities)
-    senses, confidences = occurrences.senses[order].tolist(), probabilities[order].round(4).tolist()
-    rows = zip(targets, by_span.starts.tolist(), sizes.tolist(), doubt.tolist(), strict=True)
+    shown = Groups(sizes.clip(max=options.top))
+    rows = order[shown.spread(by_span.starts - shown.starts) + np.arange(shown.sizes.sum())]
+    senses = map(name, occurrences.senses[rows].tolist())
+    ranked = tuple(map(Alternative, senses, probabilities[rows].round(4).tolist()))
     explained = model.methods if options.explain else ()
     ballots = [
         _ballots(model, occurrences, each, opinions[each.name], options.coarse)
         for each in explained
     ]
-    for i, (target, start, size, none_fits) in enumerate(rows):
-        ranking = tuple(
-            Alternative(name(senses[row]), confidences[row])
-            for row in range(start, start + min(size, options.top))
+    bounds = pairwise([*shown.starts.tolist(), len(ranked)])
+    columns = occurrences.uses, spans, bounds, doubt.tolist(), heard
+    for use, (start, end), (first, stop), none_fits, opined in zip(*columns, strict=True):
+        sense, confidence = ranked[first]
+        word = Word(
+            start, end, use.passage.text[start:end], sense.lemma, sense.pos, None, confidence
         )
-        reason = _NONE_FITS if none_fits > 0.5 else None if heard[i] else _NO_OPINION
-        word = _word(passage.text, target, ranking, reason, options.min_confidence)
-        word.votes = tuple(map(next, ballots))
-        yield target, word
+        if none_fits > 0.5 or not opined:
+            word.reason = _NONE_FITS if none_fits > 0.5 else _NO_OPINION
+        elif confidence < options.min_confidence:
+            word.reason = f"confidence is below {options.min_confidence:g}"
+        else:
+            word.sense, first = sense, first + 1
+        word.alternatives = ranked[first:stop]
+        if ballots:
+            word.votes = tuple(map(next, ballots))
+        yield word
 
 
 def _pooled(model: Model, occurrences: Occurrences, probabilities: np.ndarray) -> np.ndarray:
@@ -90,21 +117,6 @@ def _pooled(model: Model, occurrences: Occurrences, probabilities: np.ndarray) -
     pooled = np.full(len(order), -1.0)
     pooled[order[likeliest]] = np.bincount(group, probabilities[order])
     return pooled
-
-
-def _word(
-    text: str,
-    at: Target,
-    ranking: tuple[Alternative, ...],
-    reason: str | None,
-    min_confidence: float,
-) -> Word:
-    sense, confidence = ranking[0]
-    span = at.start, at.end, text[at.start : at.end], sense.lemma, sense.pos
-    if reason or confidence < min_confidence:
-        reason = reason or f"confidence is below {min_confidence:g}"
-        return Word(*span, None, confidence, ranking, reason)
-    return Word(*span, sense, confidence, ranking[1:])
 
 
 def _ballots(

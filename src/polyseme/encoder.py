@@ -1,6 +1,8 @@
 """Runs the small transformer that gives each word a vector in its context."""
 
 from abc import ABC, abstractmethod
+from collections.abc import Sequence
+from copy import copy
 from functools import lru_cache
 from itertools import accumulate, chain
 from pathlib import Path
@@ -9,6 +11,7 @@ from typing import TYPE_CHECKING
 import numpy as np
 
 from polyseme.errors import InputError, PolysemeError
+from polyseme.occurrences import Occurrences
 from polyseme.text.passages import Passage
 
 if TYPE_CHECKING:
@@ -55,6 +58,15 @@ class Encoding:
         self._vectors, self._classes = sums[:, :dimensions], sums[:, dimensions:]
         self._bounds = bounds
 
+    @staticmethod
+    def join(parts: Sequence["Encoding"]) -> "Encoding":
+        """End to end, with a gap of one token after each."""
+        whole = copy(parts[0])
+        whole._vectors = np.concatenate([part._vectors for part in parts])
+        whole._classes = np.concatenate([part._classes for part in parts])
+        whole._bounds = np.concatenate([part._bounds for part in parts])
+        return whole
+
     def vectors(self, spans: np.ndarray) -> np.ndarray:
         """Unit vectors in the space of the sense vectors."""
         return unit(self._vectors[spans[:, 1]] - self._vectors[spans[:, 0]])
@@ -91,6 +103,10 @@ class Reader(ABC):
             passage.cache[key] = self._read(passage, *key[1:])
         encoding: Encoding = passage.cache[key]
         return encoding
+
+    def read_all(self, occurrences: Occurrences) -> Encoding:
+        """The encoding that their `spans` refer to."""
+        return Encoding.join([self.read(passage) for passage in occurrences.offsets])
 
     @abstractmethod
     def _read(self, passage: Passage, start: int, stop: int) -> Encoding: ...

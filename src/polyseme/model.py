@@ -20,6 +20,7 @@ from polyseme.results import Target
 from polyseme.sense_vectors import SenseVectors
 from polyseme.spotting.spotter import WordNetSpotter
 from polyseme.text.passages import Passage
+from polyseme.uses import Use
 
 
 class Inventory(Protocol):
@@ -29,12 +30,12 @@ class Inventory(Protocol):
 
 
 class Spotter(Protocol):
-    def find(self, passage: Passage) -> Occurrences | None:
+    def find(self, passages: Sequence[Passage]) -> Occurrences | None:
         """The words that the inventory has senses for, in order and without overlaps."""
         ...
 
     def locate(
-        self, passage: Passage, targets: Sequence[Target]
+        self, targets: Sequence[tuple[Use, Target]]
     ) -> tuple[Occurrences | None, list[Target]]:
         """The occurrences at those `targets` that have candidates, and which targets those are."""
         ...

@@ -1,4 +1,4 @@
-"""Spans of a passage with their candidate senses: what the methods score."""
+"""Uses of words with their candidate senses: what the methods score."""
 
 from collections.abc import Sequence
 from typing import NamedTuple
@@ -6,6 +6,7 @@ from typing import NamedTuple
 import numpy as np
 
 from polyseme.text.passages import Passage
+from polyseme.uses import Use
 
 
 class Candidates(NamedTuple):
@@ -24,14 +25,21 @@ class Occurrences:
 
     def __init__(
         self,
-        passage: Passage,
-        spans: Sequence[tuple[int, int]],
+        uses: Sequence[Use],
         candidates: Sequence[Candidates],
         weights: np.ndarray | None = None,
     ) -> None:
-        self.passage = passage
-        self.spans = np.array(spans)
-        """(occurrences, 2): first token and end, exclusive."""
+        self.uses = uses
+        self.offsets: dict[Passage, int] = {}
+        """Where each passage starts, when they are laid end to end with a gap of one token."""
+        shifts, free = [], 0
+        for passage, _ in uses:
+            if passage not in self.offsets:
+                self.offsets[passage] = free
+                free += len(passage.tokens) + 1
+            shifts.append(self.offsets[passage])
+        self.spans = np.array([span for _, span in uses]) + np.array(shifts)[:, None]
+        """(occurrences, 2): first token and end, exclusive, counted in that way."""
         self.candidates = candidates
         self.senses = np.concatenate([each.senses for each in candidates])
         self.by_span = Groups([len(each.senses) for each in candidates])

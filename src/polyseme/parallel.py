@@ -10,7 +10,7 @@ T = TypeVar("T")
 R = TypeVar("R")
 
 _MOST_THREADS = 8  # past this, they only queue for the GIL
-_AHEAD_PER_THREAD = 8
+_AHEAD_PER_THREAD = 4
 
 
 def default_workers() -> int:
@@ -30,6 +30,25 @@ def ordered_map(function: Callable[[T], R], items: Iterable[T], workers: int) ->
         yield from map(Future.result, ahead(futures, lambda: workers * _AHEAD_PER_THREAD))
     finally:
         pool.shutdown(wait=False, cancel_futures=True)
+
+
+def batches(
+    items: Iterable[T], size: Callable[[T], int], room: Callable[[int], int]
+) -> Iterator[list[T]]:
+    """Runs of items. One ends when its size reaches the `room` for the size of all before it."""
+    batch: list[T] = []
+    before = own = 0
+    try:
+        for item in items:
+            batch.append(item)
+            if (own := own + size(item)) >= room(before):
+                yield batch
+                batch, before, own = [], before + own, 0
+    except Exception:
+        yield batch  # the items before a bad one are still done
+        raise
+    if batch:
+        yield batch
 
 
 def ahead(futures: Iterable[Future[R] | None], room: Callable[[], int]) -> Iterator[Future[R]]:

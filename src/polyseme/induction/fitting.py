@@ -55,9 +55,9 @@ class ClusterMethod(LearnedMethod):
         return Opinion(scores, confidence.clip(0.01))
 
     def _described(self, occurrences: Occurrences, i: int) -> tuple[State, Rows]:
-        use = Use(occurrences.passage, tuple(occurrences.spans[i].tolist()))
+        use = occurrences.uses[i]
         own = context(use.passage.text, use.start, use.end)
         if own.text != use.passage.text:
             use = use_at(*own, self._language.tokenize)
-        alone = Occurrences(use.passage, [use.span], [occurrences.candidates[i]])
+        alone = Occurrences([use], [occurrences.candidates[i]])
         return super()._described(alone, 0)

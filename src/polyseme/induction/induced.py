@@ -10,7 +10,7 @@ from typing import Any, Self
 
 import numpy as np
 
-from polyseme.deciding import Options, decide
+from polyseme.deciding import Options, answer
 from polyseme.errors import InputError
 from polyseme.files import check_output, replacing
 from polyseme.formats.export import Record, write_examples
@@ -215,8 +215,8 @@ class InducedTagger(LearnedTagger):
         """The sense and confidence that `tag` would give, without reading the text again."""
         if is_foreign(use, self.language):
             return None, 0.0
-        targets = [Target(use.start, use.end, self.word)]
-        ((_, word),) = decide(self._model, use.passage, targets, Options(0, 1, False))
+        asked = [(use.passage, Target(use.start, use.end, self.word))]
+        ((_, _, word),) = answer(self._model, asked, Options(0, 1, False))
         return word.sense and str(word.sense), word.confidence
 
     def _number(self, sense: str) -> int:

@@ -11,8 +11,8 @@ from polyseme.methods.protocol import Opinion
 from polyseme.occurrences import Occurrences
 from polyseme.sense_vectors import SenseVectors
 from polyseme.text import function_words
-from polyseme.text.passages import Passage
 from polyseme.text.repeats import Repeats, Twins
+from polyseme.uses import Use
 
 # When a word's own clause overrules its passage. Chosen on MASC, as written and spliced in pairs.
 _UNRELATED = 0.6  # two senses whose vectors have a lower cosine are different meanings
@@ -39,7 +39,7 @@ class EncoderMethod:
         self.encoder, self.wordnet, self._senses = encoder, wordnet, senses
 
     def score(self, occurrences: Occurrences) -> Opinion:
-        words = self.encoder.read(occurrences.passage).vectors(occurrences.spans)
+        words = self.encoder.read_all(occurrences).vectors(occurrences.spans)
         vectors = self._senses.leaning(self.wordnet.sense_synset[occurrences.senses])
         scores = cosines(vectors, occurrences.by_span.spread(words))
         for i, twins in self._repeats(occurrences):
@@ -47,9 +47,7 @@ class EncoderMethod:
             likeliest = readings.start + int(occurrences.weights[readings].argmax())
             rows = occurrences.by_reading[likeliest]
             senses, best = occurrences.senses[rows], int(scores[rows].argmax())
-            word = self._reconsider(
-                occurrences.passage, occurrences.spans[i], twins, senses, words[i], best
-            )
+            word = self._reconsider(occurrences.uses[i], twins, senses, words[i], best)
             if word is not None:
                 scores[rows] = cosines(vectors[rows], word)
         return Opinion(scores, occurrences.by_span.max(scores).clip(0.01, 1))
@@ -58,28 +56,24 @@ class EncoderMethod:
         return self._senses.meanings(self.wordnet.sense_synset[senses])
 
     def explain(self, occurrences: Occurrences, occurrence: int, candidate: int) -> list[str]:
-        word = self.encoder.read(occurrences.passage).vectors(occurrences.spans[[occurrence]])
+        passage, span = occurrences.uses[occurrence]
+        word = self.encoder.read(passage).vectors(np.array([span]))
         synset = self.wordnet.sense_synset[occurrences.candidates[occurrence].senses[[candidate]]]
         return [f"cosine {cosines(word, self._senses.leaning(synset))[0]:.2f} in its passage"]
 
     def _repeats(self, occurrences: Occurrences) -> Iterator[tuple[int, Twins]]:
-        tokens, sizes = occurrences.passage.tokens, occurrences.by_span.sizes.tolist()
-        repeats = Repeats(occurrences.passage, self.wordnet.stems)
-        for i, (first, end) in enumerate(occurrences.spans.tolist()):
-            ambiguous = sizes[i] > 1 and tokens[first].form not in function_words.SOMETIMES
-            if ambiguous and (twins := repeats.twins(first, end)):
+        sizes = occurrences.by_span.sizes.tolist()
+        repeats = {each: Repeats(each, self.wordnet.stems) for each in occurrences.offsets}
+        for i, (passage, (first, end)) in enumerate(occurrences.uses):
+            ambiguous = sizes[i] > 1 and passage.tokens[first].form not in function_words.SOMETIMES
+            if ambiguous and (twins := repeats[passage].twins(first, end)):
                 yield i, twins
 
     def _reconsider(
-        self,
-        passage: Passage,
-        span: np.ndarray,
-        twins: Twins,
-        senses: np.ndarray,
-        word: np.ndarray,
-        best: int,
+        self, use: Use, twins: Twins, senses: np.ndarray, word: np.ndarray, best: int
     ) -> np.ndarray | None:
         """The word's vector in its clause alone, if that should overrule the `best` sense."""
+        passage, (first, end) = use
         vectors = self.sense_vectors(senses)
         wide, kinship = cosines(vectors, word), cosines(vectors, vectors[best])
         unrelated = kinship < _UNRELATED
@@ -87,9 +81,8 @@ class EncoderMethod:
         trace = _TRACE[pos] if len(passage.tokens) > _SHORT else -1
         if not (unrelated & (wide - kinship * wide[best] > trace)).any():
             return None
-        first, end = span.tolist()
         start, stop = passage.clause(first, end, *twins)
-        alone = self.encoder.read(passage, start, stop).vectors(span[None] - start)
+        alone = self.encoder.read(passage, start, stop).vectors(np.array([use.span]) - start)
         local = cosines(vectors, alone)
         rival = local.argmax()
         if not unrelated[rival]:

@@ -7,7 +7,6 @@ import numpy as np
 from polyseme.methods.learner import Learner, Rows, State
 from polyseme.methods.protocol import Opinion
 from polyseme.occurrences import Occurrences
-from polyseme.uses import Use
 
 
 class LearnedMethod:
@@ -29,5 +28,4 @@ class LearnedMethod:
 
     def _described(self, occurrences: Occurrences, i: int) -> tuple[State, Rows]:
         state = self._states[int(occurrences.candidates[i].senses[0])]
-        first, end = occurrences.spans[i].tolist()
-        return state, self._learner.describe(state, [Use(occurrences.passage, (first, end))])
+        return state, self._learner.describe(state, [occurrences.uses[i]])

@@ -14,14 +14,13 @@ from polyseme.occurrences import Occurrences
 from polyseme.results import PARTS_OF_SPEECH
 from polyseme.spotting.proposals import Proposal, Proposed, Reading
 from polyseme.text import function_words
-from polyseme.text.passages import Case, Passage
+from polyseme.text.passages import Case
 from polyseme.text.tokens import TITLES
 
 Usage = Callable[[str], Sequence[int]]
 """How often SemCor offered a reading, and how often its annotators chose it, by `usage_keys`."""
 
 _NAMED_CLASSES = ("noun.person", "noun.location", "noun.object", "noun.group", "noun.time")
-_CASES = np.eye(len(Case), dtype=np.float32)
 _GRAMMATICAL = function_words.ALWAYS | function_words.SOMETIMES
 _LEAST_LOG = -10.0
 _OWN_FIT = len(CLASSES) + len(Case)  # the column of a token's best cosine as a word of its own
@@ -45,7 +44,7 @@ class Features:
         spans, by_span = occurrences.spans, occurrences.readings_by_span
         first, end = spans.T
         lexical = np.concatenate([self._lexical(proposal) for _, proposal in proposed])
-        encoding = self._method.encoder.read(occurrences.passage)
+        encoding = self._method.encoder.read_all(occurrences)
         senses = self._method.sense_vectors(occurrences.senses)
         # A true multiword's senses suit its first and last word as well as the whole.
         parts = spans, np.column_stack([first, first + 1]), np.column_stack([end - 1, end])
@@ -58,8 +57,7 @@ class Features:
         cohesion = by_span.spread(cosines(vectors[1], vectors[2]))
         span_fit = by_span.max(fit)
         classes = encoding.classes(spans).clip(_LEAST_LOG)
-        # Row i + 1 is token i, so that the passage's edges have neighbours.
-        tokens = _token_rows(occurrences.passage, encoding, spans, span_fit)
+        tokens = _token_rows(occurrences, encoding, span_fit)
         contextual = by_span.spread(
             np.hstack([classes, tokens[first], tokens[first + 1], tokens[end], tokens[end + 1]])
         )
@@ -106,17 +104,22 @@ class Features:
         return np.array(rows, np.float32)
 
 
-def _token_rows(
-    passage: Passage, encoding: Encoding, spans: np.ndarray, span_fit: np.ndarray
-) -> np.ndarray:
-    count = len(passage.tokens)
-    marks = np.zeros((count + 2, 4), np.float32)
-    single = spans[:, 1] - spans[:, 0] == 1
-    marks[spans[single, 1], 0] = span_fit[single]
-    marks[[position + 1 for position in passage.openers()], 1] = 1
-    marks[1:-1, 2] = [token.form.rstrip(".") in TITLES for token in passage.tokens]
-    marks[1:-1, 3] = [token.form == "-" for token in passage.tokens]
-    rows = np.zeros((count + 2, len(CLASSES) + len(Case)), np.float32)
-    each = np.arange(count)[:, None] + (0, 1)
-    rows[1:-1] = np.hstack([np.exp(encoding.classes(each)), _CASES[np.array(passage.cases)]])
-    return np.hstack([rows, marks])
+def _token_rows(occurrences: Occurrences, encoding: Encoding, span_fit: np.ndarray) -> np.ndarray:
+    """Row i + 1 is token i. The gaps between passages are zeros, so that edges have neighbours."""
+    places: list[int] = []
+    openers, forms, cases = [], [], []
+    for passage, offset in occurrences.offsets.items():
+        places += range(offset + 1, offset + 1 + len(passage.tokens))
+        openers += [offset + 1 + position for position in passage.openers()]
+        forms += [token.form for token in passage.tokens]
+        cases += passage.cases
+    rows, at = np.zeros((places[-1] + 2, _OWN_FIT + 4), np.float32), np.array(places)
+    rows[at, : len(CLASSES)] = np.exp(encoding.classes(at[:, None] + (-1, 0)))
+    rows[at, len(CLASSES) + np.array(cases)] = 1
+    first, end = occurrences.spans.T
+    single = end - first == 1
+    rows[end[single], _OWN_FIT] = span_fit[single]
+    rows[openers, _OWN_FIT + 1] = 1
+    rows[at, _OWN_FIT + 2] = [form.rstrip(".") in TITLES for form in forms]
+    rows[at, _OWN_FIT + 3] = [form == "-" for form in forms]
+    return rows

@@ -13,6 +13,7 @@ from polyseme.occurrences import Candidates, Occurrences
 from polyseme.text import function_words
 from polyseme.text.passages import Case, Passage
 from polyseme.text.tokens import CONNECTORS, Token, follows_initial
+from polyseme.uses import Use
 
 _FORMS_OF_BE = ("'m", "'re", "'s")
 _COMPOUND_STARTS = frozenset(words[0] for words in function_words.COMPOUNDS)
@@ -35,7 +36,7 @@ class Proposal:
     candidates: Candidates
 
 
-Proposed = tuple[tuple[int, int], Proposal]
+Proposed = tuple[Use, Proposal]
 
 
 class Proposer:
@@ -55,12 +56,12 @@ class Proposer:
             if i in grammatical:
                 continue
             if _is_word(passage, i) and (proposal := self.propose(token.form)):
-                found.append(((i, i + 1), proposal))
+                found.append((Use(passage, (i, i + 1)), proposal))
             if not self._starts(token.form) and not (i + 2 < limit and _joins(tokens, i + 1)):
                 continue
             for end in self._multiword_ends(tokens, i, limit):
                 if proposal := self.propose(written(tokens[i:end])):
-                    found.append(((i, end), proposal))
+                    found.append((Use(passage, (i, end)), proposal))
         return found
 
     def _multiword_ends(self, tokens: list[Token], first: int, limit: int) -> Iterator[int]:
@@ -126,11 +127,9 @@ class Proposer:
             seen.update(synsets)
 
 
-def batch(
-    passage: Passage, proposed: Sequence[Proposed], weights: np.ndarray | None = None
-) -> Occurrences:
-    spans = [span for span, _ in proposed]
-    return Occurrences(passage, spans, [proposal.candidates for _, proposal in proposed], weights)
+def batch(proposed: Sequence[Proposed], weights: np.ndarray | None = None) -> Occurrences:
+    uses = [use for use, _ in proposed]
+    return Occurrences(uses, [proposal.candidates for _, proposal in proposed], weights)
 
 
 def written(tokens: Sequence[Token]) -> str:

@@ -16,7 +16,7 @@ from polyseme.spotting.proposals import Proposal, Proposed, Proposer, batch, wri
 from polyseme.text import function_words
 from polyseme.text.passages import Case, Passage
 from polyseme.text.tokens import tokenize
-from polyseme.uses import token_span
+from polyseme.uses import Use
 
 # The probability that a span needs to be kept. Chosen on held-out SemCor and SemEval-2007.
 MULTIWORD = 0.7
@@ -35,43 +35,37 @@ class WordNetSpotter:
         self._proposer = Proposer(wordnet)
         self._features = Features(wordnet, method, self._usage)
 
-    def find(self, passage: Passage) -> Occurrences | None:
-        proposed = self._proposer.scan(passage)
+    def find(self, passages: Sequence[Passage]) -> Occurrences | None:
+        proposed = [each for passage in passages for each in self._proposer.scan(passage)]
         if not proposed:
             return None
-        everything = batch(passage, proposed)
+        everything = batch(proposed)
         by_span = everything.readings_by_span
         odds = self._odds(proposed, everything)
         # A capital inside a sentence does not start a verb: "met Sue in Reading".
-        odds[
-            [
-                r.entry.pos == "v" and _is_name(passage, i)
-                for (i, _), p in proposed
-                for r in p.readings
-            ]
-        ] = 1e-9
-        doubtful = [not _is_content(passage, *each) for each in proposed]
+        verbs = np.array([r.entry.pos == "v" for _, p in proposed for r in p.readings])
+        odds[verbs & by_span.spread(np.array(list(map(_is_name, everything.uses))))] = 1e-9
+        doubtful = [not _is_content(*each) for each in proposed]
         total = by_span.sum(odds)
-        kept = _choose(proposed, total / (doubtful + total), len(passage.tokens))
+        kept = _choose(proposed, everything.spans, total / (doubtful + total))
         if not kept.any():
             return None
         weights = _weights(proposed, everything, odds) * by_span.spread(kept)
         chosen = [proposed[i] for i in np.flatnonzero(kept).tolist()]
-        return batch(passage, chosen, weights[by_span.spread(kept > 0)])
+        return batch(chosen, weights[by_span.spread(kept > 0)])
 
     def locate(
-        self, passage: Passage, targets: Sequence[Target]
+        self, targets: Sequence[tuple[Use, Target]]
     ) -> tuple[Occurrences | None, list[Target]]:
         proposed, found = [], []
-        for target in targets:
-            if span := token_span(passage, target.start, target.end):
-                word = written(list(tokenize(passage.text[target.start : target.end][:200])))
-                if proposal := self._proposer.propose(word, target.lemma, target.pos):
-                    proposed.append((span, proposal))
-                    found.append(target)
+        for use, target in targets:
+            word = written(list(tokenize(use.passage.text[target.start : target.end][:200])))
+            if proposal := self._proposer.propose(word, target.lemma, target.pos):
+                proposed.append((use, proposal))
+                found.append(target)
         if not proposed:
             return None, found
-        occurrences = batch(passage, proposed)
+        occurrences = batch(proposed)
         if len(occurrences.by_reading) > len(occurrences):
             odds = self._odds(proposed, occurrences)
             occurrences.weights = _weights(proposed, occurrences, odds)
@@ -97,9 +91,9 @@ def _weights(
     return occurrences.readings_by_span.shares(odds * np.where(inflected, INFLECTED_ODDS, 1))
 
 
-def _is_content(passage: Passage, span: tuple[int, int], proposal: Proposal) -> bool:
+def _is_content(use: Use, proposal: Proposal) -> bool:
     """Whether the span is one word that can be neither a name nor a function word."""
-    (first, end), form = span, proposal.written
+    (passage, (first, end)), form = use, proposal.written
     return (
         end - first == 1
         and passage.cases[first] is Case.LOWER
@@ -110,31 +104,29 @@ def _is_content(passage: Passage, span: tuple[int, int], proposal: Proposal) -> 
     )
 
 
-def _is_name(passage: Passage, position: int) -> bool:
+def _is_name(use: Use) -> bool:
+    passage, (position, _) = use
     if passage.cases[position] is not Case.CAPITAL or position in passage.sentence_starts:
         return False
     before, token = passage.tokens[position - 1 : position + 1]
     return before.form.isalpha() and passage.text[before.end : token.start] == " "
 
 
-def _needed(span: tuple[int, int], proposal: Proposal) -> float:
-    if span[1] - span[0] > 1:
+def _needed(proposal: Proposal, multiword: bool) -> float:
+    if multiword:
         return PHRASAL_VERB if proposal.readings[0].entry.pos == "v" else MULTIWORD
     return FUNCTION_WORD if proposal.written in function_words.SOMETIMES else CONTENT_WORD
 
 
-def _choose(proposed: Sequence[Proposed], chances: np.ndarray, tokens: int) -> np.ndarray:
+def _choose(proposed: Sequence[Proposed], spans: np.ndarray, chances: np.ndarray) -> np.ndarray:
     """The probability that each span is a word with a sense, or 0 for a span to drop."""
-    kept = np.zeros(len(proposed))
-    free = [1.0] * tokens  # the chance that a token is in no multiword
-    spans = [span for span, _ in proposed]
-    odds = chances.tolist()
-    # Multiwords first, from the likeliest down, and then the words that they leave.
-    for i in sorted(range(len(spans)), key=lambda i: (spans[i][1] - spans[i][0] == 1, -odds[i])):
-        first, end = spans[i]
-        if odds[i] > _needed(*proposed[i]) and all(free[first:end]):
-            kept[i] = odds[i] * (free[first] if end - first == 1 else 1)
-            free[first:end] = [0.0] * (end - first)
-        elif end - first > 1:
-            free[first:end] = [chance * max(1 - odds[i], 0.5) for chance in free[first:end]]
-    return kept
+    multiword = spans[:, 1] - spans[:, 0] > 1
+    needed = list(map(_needed, (proposal for _, proposal in proposed), multiword.tolist()))
+    kept = chances * (chances > needed)
+    free = np.ones(spans.max())  # the chance that a token is in no multiword
+    # Multiwords go from the likeliest down, and single words get what they leave.
+    for i in sorted(np.flatnonzero(multiword), key=lambda i: -chances[i]):
+        own = free[slice(*spans[i])]
+        kept[i] *= own.all()
+        own *= 0 if kept[i] else max(1 - chances[i], 0.5)
+    return np.where(multiword, kept, kept * free[spans[:, 0]])

@@ -4,36 +4,35 @@ from collections.abc import Sequence
 
 import numpy as np
 
-from polyseme.inventory.vocabulary import Match, Vocabulary
+from polyseme.inventory.vocabulary import Vocabulary
 from polyseme.occurrences import Candidates, Occurrences
 from polyseme.results import Target
 from polyseme.text.passages import Passage
-from polyseme.uses import token_span
+from polyseme.uses import Use
 
 
 class TaughtSpotter:
     def __init__(self, vocabulary: Vocabulary) -> None:
         self._vocabulary = vocabulary
 
-    def find(self, passage: Passage) -> Occurrences | None:
-        return self._batch(passage, list(self._vocabulary.matches(passage.tokens)))
+    def find(self, passages: Sequence[Passage]) -> Occurrences | None:
+        matches = ((p, match) for p in passages for match in self._vocabulary.matches(p.tokens))
+        return self._batch([(Use(p, (first, end)), word) for p, (word, first, end) in matches])
 
     def locate(
-        self, passage: Passage, targets: Sequence[Target]
+        self, targets: Sequence[tuple[Use, Target]]
     ) -> tuple[Occurrences | None, list[Target]]:
-        matches, found = [], []
-        for target in targets:
-            word = self._vocabulary.named(
-                target.lemma or passage.text[target.start : target.end][:200]
-            )
-            if word is not None and (span := token_span(passage, target.start, target.end)):
-                matches.append(Match(word, *span))
+        words, found = [], []
+        for use, target in targets:
+            written = use.passage.text[target.start : target.end][:200]
+            if (word := self._vocabulary.named(target.lemma or written)) is not None:
+                words.append((use, word))
                 found.append(target)
-        return self._batch(passage, matches), found
+        return self._batch(words), found
 
-    def _batch(self, passage: Passage, matches: list[Match]) -> Occurrences | None:
-        if not matches:
+    def _batch(self, words: list[tuple[Use, int]]) -> Occurrences | None:
+        if not words:
             return None
-        senses = [self._vocabulary.senses_of(match.word) for match in matches]
+        senses = [self._vocabulary.senses_of(word) for _, word in words]
         candidates = [Candidates(np.array(each), (len(each),)) for each in senses]
-        return Occurrences(passage, [(match.first, match.end) for match in matches], candidates)
+        return Occurrences([use for use, _ in words], candidates)

@@ -33,7 +33,7 @@ class Case(IntEnum):
     """Nothing: the text around it is all capitals, all lower case, or a headline."""
 
 
-@dataclass(slots=True)
+@dataclass(slots=True, eq=False)
 class Passage:
     """A run of sentences from one document. Positions in it count tokens."""
 
@@ -57,7 +57,7 @@ class Passage:
             while position < len(self.tokens) and not self.tokens[position].form[:1].isalnum():
                 position += 1
             found.add(position)
-        return found
+        return found - {len(self.tokens)}
 
     def capitals(self) -> list[bool]:
         """Which tokens start with a capital or, where case says nothing, surely would."""

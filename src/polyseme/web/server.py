@@ -12,8 +12,8 @@ from starlette.middleware.body_limit import RequestBodyLimitMiddleware
 
 import polyseme
 from polyseme.formats.jsonl import dumps, sense_record, word_record
-from polyseme.results import Results
-from polyseme.text.passages import passages
+from polyseme.results import Document
+from polyseme.streaming import Words
 from polyseme.web import schemas
 from polyseme.web.guard import MAX_BODY, TOO_LARGE, Guard, problem
 from polyseme.web.turns import Turns
@@ -84,7 +84,7 @@ def _add_api(app: FastAPI, tagger: polyseme.Tagger) -> None:
             explain=asked.explain,
             coarse=asked.coarse,
         )
-        return await turns.respond(request, _answer(tagger, asked, results), characters)
+        return await turns.respond(request, _answer(asked, results), characters)
 
     @app.get("/senses", response_model=schemas.Senses, responses=_refusals(422))
     def senses(
@@ -105,18 +105,15 @@ def _add_api(app: FastAPI, tagger: polyseme.Tagger) -> None:
         }
 
 
-def _answer(tagger: polyseme.Tagger, asked: schemas.TagRequest, results: Results) -> Iterator[str]:
+def _answer(asked: schemas.TagRequest, results: Iterable[tuple[Document, Words]]) -> Iterator[str]:
     """The response's JSON in small pieces, so that the work can pause or stop after any."""
-    several, language = asked.documents is not None, tagger.language
+    several = asked.documents is not None
     yield '{"documents": [' * several
     for number, (document, words) in enumerate(results):
         yield ", " * bool(number) + dumps({**document.fields, "words": []}).removesuffix("]}")
         for i, word in enumerate(words):
             yield ", " * bool(i) + dumps(word_record(word))
-        foreign = []
-        for passage in passages(document.text, language.tokenize):
-            foreign += [{"start": start, "end": end} for start, end in language.foreign(passage)]
-            yield ""
+        foreign = [{"start": start, "end": end} for start, end in words.foreign]
         yield f'], "not_english": {dumps(foreign)}}}'
     yield "]}" * several
 
