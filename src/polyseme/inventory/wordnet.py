@@ -104,6 +104,14 @@ class WordNet:
         found += [entry for base, pos in bases for entry in self.entries(base) if entry.pos == pos]
         return list(dict.fromkeys(found))
 
+    def commonest(self, form: str) -> Entry | None:
+        """Of the entries that a folded word is a form of, the one that SemCor tags most often."""
+        return max(self.analyses([form]), key=self.count, default=None)
+
+    def count(self, entry: Entry) -> int:
+        """How often SemCor tags its first sense."""
+        return int(self.sense_tagged[entry.senses.start])
+
     def _opened(self, word: str) -> list[Entry]:
         """The entries that write `word` in two parts: "weather-beaten", "health care"."""
         cuts = range(2, len(word) - 2) if 6 < len(word) < 30 else ()

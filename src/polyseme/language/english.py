@@ -57,7 +57,5 @@ class English:
         form = fold(word)
         if not 1 < len(form) < 40 or form in _STOP_WORDS or not form[0].isalpha():
             return ""
-        tagged = self.wordnet.sense_tagged
-        entries = self.wordnet.analyses([form])
-        best = max(entries, key=lambda entry: tagged[entry.senses.start], default=None)
+        best = self.wordnet.commonest(form)
         return best.lemma if best else form

@@ -82,7 +82,7 @@ class Recogniser:
         if len(word) == 1:
             return -0.5 * shared * word.islower() if word.isascii() else -1
         entries = self._wordnet.analyses([fold(word)])
-        common = any(self._wordnet.sense_tagged[entry.senses.start] for entry in entries)
+        common = any(map(self._wordnet.count, entries))
         if shared or not (entries or word.isascii()):
             return 0 if common and word.isascii() else -1.5 if word.islower() else -0.75
         if entries:

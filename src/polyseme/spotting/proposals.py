@@ -10,6 +10,7 @@ import numpy as np
 
 from polyseme.inventory.wordnet import Entry, WordNet
 from polyseme.occurrences import Candidates, Occurrences
+from polyseme.spotting.markup import markup
 from polyseme.text import function_words
 from polyseme.text.passages import Case, Passage
 from polyseme.text.tokens import CONNECTORS, Token, follows_initial
@@ -49,11 +50,11 @@ class Proposer:
         found: list[Proposed] = []
         tokens = passage.tokens
         ends = iter([*passage.sentence_starts[1:], len(tokens)])
-        grammatical, limit = _inside_compounds(tokens), 0
+        senseless, limit = _inside_compounds(tokens) | markup(passage), 0
         for i, token in enumerate(tokens):
             if i == limit:
                 limit = next(ends)
-            if i in grammatical:
+            if i in senseless:
                 continue
             if _is_word(passage, i) and (proposal := self.propose(token.form)):
                 found.append((Use(passage, (i, i + 1)), proposal))
@@ -96,8 +97,7 @@ class Proposer:
             entries = wordnet.named("be", "v") if written in _FORMS_OF_BE else wordnet.find(written)
             entries = [entry for entry in entries if pos in (None, entry.pos)]
             # Of "install" and "instal", the first in this order keeps the synsets that they share.
-            tagged = wordnet.sense_tagged
-            entries.sort(key=lambda e: (e.lemma != written, -int(tagged[e.senses.start])))
+            entries.sort(key=lambda e: (e.lemma != written, -wordnet.count(e)))
         if lemma and pos and len(entries) == 1:
             readings = [Reading(entries[0], tuple(entries[0].senses), False)]
         else:

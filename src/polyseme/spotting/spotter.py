@@ -13,6 +13,7 @@ from polyseme.occurrences import Occurrences
 from polyseme.results import Target
 from polyseme.spotting.features import Features
 from polyseme.spotting.proposals import Proposal, Proposed, Proposer, batch, written
+from polyseme.spotting.respelling import Respeller
 from polyseme.text import function_words
 from polyseme.text.passages import Case, Passage
 from polyseme.text.tokens import tokenize
@@ -33,9 +34,12 @@ class WordNetSpotter:
         self._usage_keys = Strings(folder / "usage_keys.npy")
         self._usage_counts = mapped(folder / "usage_counts.npy")
         self._proposer = Proposer(wordnet)
+        self._respeller = Respeller(wordnet)
         self._features = Features(wordnet, method, self._usage)
 
     def find(self, passages: Sequence[Passage]) -> Occurrences | None:
+        for passage in passages:
+            self._respeller.respell(passage)
         proposed = [each for passage in passages for each in self._proposer.scan(passage)]
         if not proposed:
             return None
@@ -57,10 +61,14 @@ class WordNetSpotter:
     def locate(
         self, targets: Sequence[tuple[Use, Target]]
     ) -> tuple[Occurrences | None, list[Target]]:
+        for passage in {use.passage for use, _ in targets}:
+            self._respeller.respell(passage)
         proposed, found = [], []
         for use, target in targets:
-            word = written(list(tokenize(use.passage.text[target.start : target.end][:200])))
-            if proposal := self._proposer.propose(word, target.lemma, target.pos):
+            tokens = use.passage.tokens[slice(*use.span)]
+            if (use.start, use.end) != (target.start, target.end):
+                tokens = list(tokenize(use.passage.text[target.start : target.end][:200]))
+            if proposal := self._proposer.propose(written(tokens)[:200], target.lemma, target.pos):
                 proposed.append((use, proposal))
                 found.append(target)
         if not proposed:
