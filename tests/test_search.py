@@ -35,7 +35,7 @@ def test_no_passage_with_a_taught_word_is_missed_or_changed(code, seed, noise):
     vocabulary, text = Vocabulary(WORDS, open_language(code)), noise + prose(seed) + noise
 
     def taught(found):
-        return [passage for passage in found if any(vocabulary.matches(passage.tokens))]
+        return [(p.tokens, p.sentence_starts) for p in found if any(vocabulary.matches(p.tokens))]
 
     whole = passages(text, vocabulary.language.tokenize)
     assert taught(Search(vocabulary).passages(text)) == taught(whole)
