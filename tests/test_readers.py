@@ -273,13 +273,57 @@ def test_parquet(save, tmp_path):
         (["x.data.xml"], ["x.gold.key.txt"], None),
         (["AA/wiki_00"], ["README.md"], "jsonl"),
         (["a.conllu"], ["a.txt"], "conllu"),
+        (["a.txt", "b.txt", "c"], ["LICENSE-MIT", "README", "a.txt~"], "text"),
+        (["a.csv", "part-0"], ["Makefile", "_metadata"], "csv"),
+        (["a.jsonl"], ["notes"], "jsonl"),
+        (["a.txt"], ["AUTHORS", "README", "notes"], None),
+        (["Mr. Smith", "a.txt", "b.gz", "wsj.0001"], ["c.7z"], None),
+        (["a", "b"], ["README.md"], None),
     ],
 )
 def test_a_folder_says_what_it_leaves_out(save, tmp_path, taken, left_out, kind):
     for name in [*taken, *left_out, ".hidden.txt", ".git/a.txt"]:
-        save(name, "file,year\n" if name == "index.csv" else "id,text\n")
+        save(name, "file,year\n" if name == "index.csv" else "id,text\n1,A bat.\n")
     with pytest.warns(UserWarning, match=f"left out {', '.join(left_out)} "):
         assert find_files([tmp_path], Reading(kind)) == [tmp_path / name for name in taken]
+
+
+@pytest.mark.parametrize("kind", [None, "text"])
+def test_a_folder_of_files_with_no_suffix(save, tmp_path, kind):
+    stories = {"test/1": "A bat.", "test/2": "A cat.", "training/3": "A rat."}
+    others = {"README": "About.", "cats.txt": "test/1 bat\ntest/2 cat\n"}
+    for name, content in (stories | others).items():
+        save(name, content)
+    with pytest.warns(UserWarning, match=r"left out README, cats\.txt "):
+        assert texts_of(tmp_path, format=kind) == list(stories.values())
+        save("test/2", "A café.".encode("cp1252"))
+        with pytest.raises(InputError, match=r"2:1: .*--encoding"):
+            texts_of(tmp_path, format=kind)
+
+
+def test_a_corpus_can_be_a_folder_of_files_with_no_suffix(save, tmp_path):
+    for name in "1", "2":
+        save(name, "A bat.")
+    save("notes.txt", "1 is a bat.\nSo is 2.")
+    with pytest.warns(UserWarning, match="reading 2 suffixless, 1 text files"):
+        assert list(corpus_reader(tmp_path)()) == ["A bat.", "A bat.", "1 is a bat.\nSo is 2."]
+
+
+def test_documents_among_many_binary_files_are_read(save, tmp_path):
+    for name in "a.png", "blobs/1", "blobs/2":
+        save(name, b"\x89PNG\r\n\x1a\n\0\0")
+    save("captions.csv", "text\nA bat.\n")
+    with pytest.warns(UserWarning, match="reading only 1 of 4 files"):
+        assert texts_of(tmp_path) == ["A bat."]
+
+
+def test_a_readme_does_not_stand_for_its_folder(save, tmp_path):
+    save("README.txt", "About.")
+    save("reviews.pos", "A bat.")
+    with pytest.raises(InputError, match="--input-format"):
+        texts_of(tmp_path)
+    with pytest.warns(UserWarning, match="left out README"):
+        assert texts_of(tmp_path, format="text") == ["A bat."]
 
 
 @pytest.mark.parametrize(

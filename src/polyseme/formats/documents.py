@@ -98,7 +98,9 @@ def find_files(paths: Iterable[Path], reading: Reading = _USUAL) -> list[Path]:
         if path != STDIN and not path.exists():
             raise InputError(f"{path}: no such file or folder")
         if path != STDIN and path.is_dir():
-            files += files_below(path, reading, partial(_has_text, reading))
+            files += files_below(
+                path, reading, partial(_has_text, reading), partial(_has_record, reading)
+            )
         elif not reading.format and (cure := _cure(path)):
             raise InputError(f"{path}: this kind of file is not read; {cure}")
         else:
@@ -149,12 +151,20 @@ def _warn(error: InputError) -> None:
 
 
 def _has_text(reading: Reading, table: Path) -> bool:
+    # Any other error is for the reading to report.
+    return not isinstance(_first(reading, table), NoTextColumn)
+
+
+def _has_record(reading: Reading, file: Path) -> bool:
+    return isinstance(_first(reading, file), Document)
+
+
+def _first(reading: Reading, path: Path) -> Document | InputError | None:
     try:
-        with open_bytes(table) as file:
-            next(_read(file, table, reading, lambda _: None), None)
+        with open_bytes(path) as file:
+            return next(_read(file, path, reading, lambda _: None), None)
     except InputError as error:
-        return not isinstance(error, NoTextColumn)  # any other is for the reading to report
-    return True
+        return error
 
 
 def _read_file(path: Path, reading: Reading, count: Progress) -> Found:

@@ -5,16 +5,26 @@ import re
 import warnings
 from collections import Counter
 from collections.abc import Callable, Iterator
+from itertools import islice
 from pathlib import Path
 from typing import NoReturn
 
 from polyseme.errors import InputError
+from polyseme.formats.lines import Lines, open_bytes
 from polyseme.formats.reading import SUFFIXES, TABLES, InputFormat, Reading, format_of
 from polyseme.formats.table import printable
 from polyseme.store import MANIFEST, is_manifest
 
 _PAPERWORK = re.compile(r"(readme|licen[cs]e|copying|notice|dataset_infos?)(\.|$)", re.IGNORECASE)
+# Of names with no suffix. Spark and Arrow start their own with an underscore.
+_HOUSEKEEPING = re.compile(
+    r"_|(readme|licen[cs]e|copying|copyright|notice|authors|citation|changelog|changes|contents"
+    r"|manifest|version|makefile|dockerfile|(md5|sha\d+)sums)([-_.]|$)",
+    re.IGNORECASE,
+)
+_SUFFIX = re.compile(r"\.\d*[a-z]")  # "wsj.0001" and "Mr. Smith" have none
 _NAMES_SHOWN = 5
+_LINES_SAMPLED = 100
 # Formats that are often saved under each other's suffix.
 _ALIKE = {
     kind: pair
@@ -23,8 +33,17 @@ _ALIKE = {
 }
 
 
-def files_below(folder: Path, reading: Reading, has_text: Callable[[Path], bool]) -> list[Path]:
-    """In name order. `has_text` tells whether a table has the text column."""
+def files_below(
+    folder: Path,
+    reading: Reading,
+    has_text: Callable[[Path], bool],
+    has_record: Callable[[Path], bool],
+) -> list[Path]:
+    """In name order.
+
+    `has_text` tells whether a table has the text column, and `has_record` whether a file starts
+    with a good record.
+    """
     entries = sorted(_entries(folder))
     files = [entry for entry in entries if entry.is_file()]
     found = [file for file in files if format_of(file) and not file.match("*.key.txt")]
@@ -37,18 +56,65 @@ def files_below(folder: Path, reading: Reading, has_text: Callable[[Path], bool]
             found = content or found
     # A table with no text, beside documents, is often a list of them.
     found = [f for f in found if format_of(f) not in TABLES or has_text(f)] or found
+    found = _with_bare(folder, found, list(filter(_is_bare, files)), reading, has_record)
     content = [file for file in found if not _PAPERWORK.match(file.name)]
-    if content and InputFormat.TEXT not in map(format_of, content):
+    if InputFormat.TEXT not in map(format_of, content) and (content or len(found) < len(files)):
         found = content
     plain = set(found)  # a file that has been unpacked is there twice
     found = [f for f in found if f.suffix.lower() != ".gz" or f.with_suffix("") not in plain]
     if not found:
         raise InputError(
-            f"{folder}: this folder has no {', '.join(SUFFIXES)} files; "
+            f"{folder}: this folder has no documents in {', '.join(SUFFIXES)} files; "
             "to read others, name their format with --input-format"
         )
     _tell(folder, found, sorted(set(entries) - set(found)), reading)
     return found
+
+
+def _is_bare(file: Path) -> bool:
+    """Whether its name has no suffix, and could be a document's."""
+    name = file.name.lower().removesuffix(".gz")
+    return not (_SUFFIX.search(name) or _HOUSEKEEPING.match(name))
+
+
+def _with_bare(
+    folder: Path,
+    found: list[Path],
+    bare: list[Path],
+    reading: Reading,
+    has_record: Callable[[Path], bool],
+) -> list[Path]:
+    """Files with no suffix are documents if a format is named, or if they outnumber the others."""
+
+    def counts(file: Path) -> bool:
+        if reading.format is InputFormat.TEXT:
+            return True
+        if reading.format or reading.text_field:
+            return has_record(file)
+        return bool(opening := "".join(_opening(file, reading))) and "\0" not in opening
+
+    named = [file for file in found if format_of(file) and not _PAPERWORK.match(file.name)]
+    needed = 1 if reading.format else len(named) + 1
+    if len(list(islice(filter(counts, bare), needed))) < needed:
+        return found
+    if len(bare) > len(named):
+        names = {name for f in bare for name in (f.name, f.relative_to(folder).as_posix())}
+        found = [file for file in found if not _is_list_of(names, file, reading)]
+    return sorted({*found, *bare})
+
+
+def _is_list_of(names: set[str], file: Path, reading: Reading) -> bool:
+    """Whether its lines each start with a file's name, as in the `cats.txt` of NLTK's corpora."""
+    lines = _opening(file, reading) if format_of(file) is InputFormat.TEXT else []
+    return len(lines) > 1 and all(re.split(r"[\s,;]", line)[0] in names for line in lines)
+
+
+def _opening(file: Path, reading: Reading) -> list[str]:
+    try:
+        with open_bytes(file) as stream:
+            return Lines(stream, str(file), reading.encoding).peek(_LINES_SAMPLED)
+    except InputError:  # for the reading to report
+        return []
 
 
 def _entries(folder: Path) -> Iterator[Path]:
@@ -68,9 +134,11 @@ def _raise(error: OSError) -> NoReturn:
 
 def _tell(folder: Path, found: list[Path], left_out: list[Path], reading: Reading) -> None:
     notes = []
-    kinds = Counter(reading.format or format_of(file) for file in found)
+    kinds = Counter(reading.format or format_of(file) or "suffixless" for file in found)
     if len(kinds) > 1:
         notes.append(f"reading {', '.join(f'{n:,} {kind}' for kind, n in kinds.items())} files")
+    if len(left_out) > len(found):
+        notes.append(f"reading only {len(found):,} of {len(found) + len(left_out):,} files")
     if left_out:
         names = [str(file.relative_to(folder)) for file in left_out[:_NAMES_SHOWN]]
         more = len(left_out) - len(names)
