@@ -1,3 +1,4 @@
+import csv
 import json
 import subprocess
 import sys
@@ -45,6 +46,24 @@ def test_jsonl_keeps_fields_and_answers_each_target(run):
     assert second == {"text": "", "input_words": 120, "note": "\u2028\ud83d", "words": []}
     assert third["words"] == []
     assert run("tag", "--format", "jsonl", stdin=json.dumps(first).encode()).records == [first]
+
+
+def test_lines_splits_typed_text(run):
+    options = "--format", "jsonl", "--text", "A piano.\r\n\nA violin."
+    assert [(r["line"], senses(r)) for r in run("tag", "--lines", *options).records] == [
+        (1, {"piano": "piano%1:06:00::"}),
+        (3, {"violin": "violin%1:06:00::"}),
+    ]
+    assert len(run("tag", *options).records) == 1
+
+
+def test_csv_by_name_or_by_option(run, tmp_path):
+    (tmp_path / "a.csv").write_text('id,body\n7,"Oh, a piano 🎹"\n', "utf-8")
+    assert run("tag", "a.csv", "--text-field", "body", "-o", "b.csv").code == 0
+    out = run("tag", "a.csv", "--text-field", "body", "--format", "csv").out
+    assert (tmp_path / "b.csv").read_bytes() == out.encode()
+    *_, row = csv.DictReader(out.splitlines())
+    assert (row["id"], row["context"], row["sense"]) == ("7", "Oh, a piano 🎹", "piano%1:06:00::")
 
 
 def test_empty_text_gives_an_empty_result(run):
@@ -129,9 +148,7 @@ def test_a_file_on_standard_input_is_spared(tmp_path, command):
     assert b"also an input" in done.stderr and path.read_text() == "A piano."
 
 
-@pytest.mark.parametrize(
-    ("name", "cure"), [("a.csv", ".tsv"), ("A.XLSX", ".tsv"), ("a.jsonl.gz/", "one file")]
-)
+@pytest.mark.parametrize(("name", "cure"), [("A.XLSX", ".csv"), ("a.jsonl.gz/", "one file")])
 def test_an_output_is_never_unlike_its_name(run, tmp_path, name, cure):
     result = run("tag", "--text", "A piano.", "-o", name)
     assert result.code == 1 and cure in result.err and not list(tmp_path.iterdir())

@@ -58,6 +58,11 @@ def tsv_rows(results):
     return list(csv.DictReader(text, dialect="excel-tab"))
 
 
+def csv_rows(results):
+    text = io.StringIO(written("csv", results).decode("utf-8-sig"), newline="")
+    return list(csv.DictReader(text))
+
+
 @pytest.mark.parametrize("format", OutputFormat)
 @given(st.lists(TEXTS, max_size=5), st.lists(st.integers(0, 5), max_size=3))
 def test_joined_shards_are_one_run(format, texts, cuts):
@@ -116,11 +121,61 @@ def test_a_field_finds_a_free_name():
     assert json.loads(written("jsonl", [tagged("", **fields)]))["input_" * 1500 + "words"] == 0
 
 
-def test_rows_list_the_members_of_a_coarse_sense(tagger):
+@pytest.mark.parametrize("coarse", [False, True])
+def test_tsv_and_parquet_columns_keep_their_places(tagger, coarse):
+    document = Document("A bank.", fields={"members": 3, "context": "x"})
+    expected = (
+        "document start end text lemma pos sense confidence label definition synset reason "
+        "alternatives votes target members context other_fields"
+    )
+    (row,) = tsv_rows(tagger.stream([document], coarse=coarse))
+    assert (" ".join(row), row["members"], row["context"]) == (expected, "3", "x")
+    reader = pytest.importorskip("pyarrow.parquet")
+    data = written("parquet", tagger.stream([document], coarse=coarse))
+    assert " ".join(reader.read_schema(io.BytesIO(data)).names) == expected
+
+
+def test_csv_lists_the_members_of_a_coarse_sense(tagger):
     text = "I put money in the bank."
-    *_, row = tsv_rows(tagger.stream([text], coarse=True))
+    *_, row = csv_rows(tagger.stream([text], coarse=True))
     assert {"bank%1:14:00::", "bank%1:06:00::"} <= set(row["members"].split("; "))
-    assert {row["members"] for row in tsv_rows(tagger.stream([text]))} == {""}
+    assert {row["members"] for row in csv_rows(tagger.stream([text]))} == {""}
+
+
+def test_csv_opens_in_excel_and_pandas():
+    text = 'Café, "bar";-)\n- 银 😀'
+    data = written("csv", [tagged(text, id=7, context="mine")])
+    assert data.startswith(b"\xef\xbb\xbfdocument,start,end,text,context,lemma,")
+    table = pytest.importorskip("pandas").read_csv(io.BytesIO(data))
+    assert table[["document", "text", "context", "id", "input_context"]].values.tolist() == [
+        [0, each, text, 7, "mine"] for each in ("Café", "bar", "银")
+    ]
+
+
+def test_a_long_text_gives_excerpts_of_whole_words():
+    words = [f"w{i:05}" for i in range(1000)]
+    rows = csv_rows([tagged("\n".join(words))])
+    assert rows[0]["context"] == " ".join(words[:15]) + "…"
+    assert rows[500]["context"] == "…" + " ".join(words[486:515]) + "…"
+    assert rows[-1]["context"] == "…" + " ".join(words[-15:])
+
+
+@given(TEXTS, st.integers(0, 600), st.integers(0, 600), st.sampled_from(" 。"))
+def test_a_context_is_bounded_and_holds_its_word(text, before, after, filler):
+    for row in csv_rows([tagged(f"x{filler * before}{text}{filler * after}")]):
+        assert row["text"] in row["context"] and len(row["context"]) < 520
+
+
+def test_a_csv_cell_fits_a_spreadsheet():
+    (row,) = csv_rows([tagged("bat", fits="x" * 32_000, long="x" + "😀" * 20_000)])
+    assert (row["fits"], row["long"]) == ("x" * 32_000, "x" + "😀" * 15_999 + "…")
+
+
+@pytest.mark.parametrize("formula", ["=1+1", '"=1', "@SUM(A1)", "-2+cmd|x"])
+@pytest.mark.parametrize("gap", ";\n")
+def test_csv_has_no_formulas_when_split_at_semicolons(gap, formula):
+    (row,) = csv_rows([tagged("bat", note=f"a{gap}{formula}")])
+    assert row["note"] == f"a{gap}'{formula}"
 
 
 def test_tsv_keeps_the_fields():
@@ -134,11 +189,14 @@ def test_tsv_keeps_the_fields():
 
 
 @pytest.mark.parametrize("cell", ["=1+1", "+A1", "-2+3", "@SUM(A1)", " =1", "\t=1", "\r=1"])
-def test_tsv_has_no_formulas(cell):
+@pytest.mark.parametrize("rows", [tsv_rows, csv_rows])
+def test_rows_have_no_formulas(rows, cell):
     document = Document(cell, fields={cell: cell, "n": "-1.5"})
-    (row,) = tsv_rows([(document, [word(cell, 0, len(cell), cell)])])
-    assert row["text"] == row["sense"] == row[f"'{cell}"] == f"'{cell}"
-    assert row["n"] == "-1.5"
+    (row,) = rows([(document, [word(cell, 0, len(cell), cell)])])
+    assert row.pop("n") == "-1.5"
+    assert row["text"] == row["sense"] == row[row["text"]]
+    assert row["text"][0] == "'" and row["text"].replace("'", "") == cell
+    assert not any(each.strip().startswith(tuple("=+-@")) for each in [*row, *row.values()])
 
 
 @given(TEXTS)

@@ -33,9 +33,8 @@ from polyseme.cli.options import (
 from polyseme.cli.output import open_binary
 from polyseme.deciding import Options
 from polyseme.errors import InputError, LanguageWarning
-from polyseme.formats.documents import STDIN, Reading, find_files
+from polyseme.formats.documents import STDIN, Reading, find_files, typed_documents
 from polyseme.formats.writers import OutputFormat, format_for, join
-from polyseme.results import Document
 from polyseme.tagger import DEFAULT_TOP
 
 
@@ -126,7 +125,7 @@ def tag(
     with ExitStack() as stack:
         executor = stack.enter_context(Executor(workers, scheduler))
         read = stack.enter_context(open_documents(files, reading, bar=not to_terminal))
-        documents: Iterable[Document] = map(Document, text) if text else read
+        documents = typed_documents(text, reading) if text else read
         if folder:
             run = _describe(model, files, text or [], reading, format, options) | {"device": device}
             parts = stack.enter_context(open_parts(folder, format, run, files))

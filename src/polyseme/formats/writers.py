@@ -13,6 +13,7 @@ from typing import BinaryIO, NamedTuple
 
 from polyseme.errors import InputError
 from polyseme.formats.conllu_writer import conllu_pieces
+from polyseme.formats.csv_writer import csv_pieces, write_csv
 from polyseme.formats.jsonl import jsonl_pieces
 from polyseme.formats.key import key_pieces
 from polyseme.formats.page import page_pieces, write_page
@@ -26,6 +27,7 @@ from polyseme.results import Results
 class OutputFormat(StrEnum):
     TABLE = "table"
     JSONL = "jsonl"
+    CSV = "csv"
     TSV = "tsv"
     CONLLU = "conllu"
     PARQUET = "parquet"
@@ -62,6 +64,7 @@ class _Writer(NamedTuple):
 _WRITERS = {
     OutputFormat.TABLE: _Writer(table_pieces),
     OutputFormat.JSONL: _Writer(jsonl_pieces),
+    OutputFormat.CSV: _Writer(csv_pieces, write_csv),
     OutputFormat.TSV: _Writer(row_pieces, write_tsv),
     OutputFormat.CONLLU: _Writer(conllu_pieces),
     OutputFormat.PARQUET: _Writer(row_pieces, write_parquet),
@@ -73,8 +76,8 @@ _WRITERS = {
 def format_for(path: Path) -> OutputFormat | None:
     """The format that a file's name asks for, if any, before a final `.gz`."""
     name = path.name.lower().removesuffix(".gz")
-    if name.endswith((".csv", *WORKBOOKS, *OTHER_WORKBOOKS)):
-        raise InputError(f"{path}: for a spreadsheet, name a .tsv file; otherwise give --format")
+    if name.endswith(WORKBOOKS + OTHER_WORKBOOKS):
+        raise InputError(f"{path}: for a spreadsheet, name a .csv file; otherwise give --format")
     return next((format for suffix, format in _SUFFIXES.items() if name.endswith(suffix)), None)
 
 
@@ -89,8 +92,8 @@ def write(format: OutputFormat, results: Results, out: BinaryIO, first: int = 0)
 def render(format: OutputFormat, results: Results, first: int) -> bytes:
     """A shard, which is of use only to `join`. Its documents are numbered from `first`.
 
-    A shard holds whole documents and is in memory, at up to 600 bytes a word. So give one huge
-    document to `write`, or expect that cost.
+    A shard holds whole documents and is in memory, at up to 600 bytes a word (more in CSV). So
+    give one huge document to `write`, or expect that cost.
     """
     shard = BytesIO()
     shard.writelines(encoded(format, results, first))
