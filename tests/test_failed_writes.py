@@ -187,14 +187,14 @@ def test_ctrl_c_ends_the_workers_and_keeps_whole_parts(place):
     assert others <= {".polyseme-run.json", ".polyseme-run.lock"}
 
 
-def test_a_worker_has_the_senders_definitions(place):
+def test_a_worker_has_the_senders_definitions(place, tagger):
     def defined(files):
         return snapshot.restore(files, 1).senses("piano")[0].definition
 
-    without = snapshot.take(None)
+    without = snapshot.take(tagger)
     cache_file().parent.mkdir()
     np.save(cache_file(), Strings.pack(["a meaning"] * 120_000))
-    sent = snapshot.take(None)
+    sent = snapshot.take(tagger)
     assert (defined(sent), defined(without)) == ("a meaning", None)
     cache_file().unlink()
     assert (defined(sent), cache_file().parent) == ("a meaning", place / "cache")

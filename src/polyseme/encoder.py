@@ -1,5 +1,6 @@
 """Runs the small transformer that gives each word a vector in its context."""
 
+import os
 from abc import ABC, abstractmethod
 from collections.abc import Sequence
 from copy import copy
@@ -27,6 +28,8 @@ _PIECES_PER_TOKEN = 10  # as in training
 
 def open_session(path: Path | bytes, device: str = "cpu") -> "InferenceSession":
     """A single-threaded session: passages run side by side, which uses cores better."""
+    # Else it reports to its makers, and leaves files in the cache and temporary folders.
+    os.environ.setdefault("ORT_DISABLE_TELEMETRY", "1")
     import onnxruntime
 
     options = onnxruntime.SessionOptions()

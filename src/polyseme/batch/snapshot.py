@@ -7,7 +7,7 @@ from tempfile import TemporaryDirectory
 
 from polyseme import store
 from polyseme.inventory.definitions import CACHE_VARIABLE, cache_file
-from polyseme.loading import from_files, load
+from polyseme.loading import from_files, load, to_files
 from polyseme.tagger import Tagger
 
 
@@ -19,9 +19,9 @@ def definition_files() -> list[Path]:
     return [cache_file()] if os.access(cache_file(), os.R_OK) else []
 
 
-def take(model: Path | None) -> store.Files:
-    definitions = {file.name: file.read_bytes() for file in definition_files()}
-    return definitions | (store.read_files(model) if model else {})
+def take(tagger: Tagger) -> store.Files:
+    """From memory, since the model's folder may have been replaced since it was opened."""
+    return _definitions() | to_files(tagger)
 
 
 def restore(files: store.Files, threads: int) -> Tagger:
@@ -29,7 +29,7 @@ def restore(files: store.Files, threads: int) -> Tagger:
     name = cache_file().name
     with ExitStack() as stack:
         # A local worker has the same ones, and so has nothing to leave behind when it is killed.
-        if files.get(name) != take(None).get(name):
+        if files.get(name) != _definitions().get(name):
             cache = TemporaryDirectory(prefix="polyseme-", ignore_cleanup_errors=True)
             stack.callback(os.environ.update, {CACHE_VARIABLE: os.environ.get(CACHE_VARIABLE, "")})
             os.environ[CACHE_VARIABLE] = stack.enter_context(cache)
@@ -38,3 +38,7 @@ def restore(files: store.Files, threads: int) -> Tagger:
         if store.MANIFEST in files:
             return from_files(files, "the model sent to a worker", threads)
         return load(workers=threads)
+
+
+def _definitions() -> store.Files:
+    return {file.name: file.read_bytes() for file in definition_files()}

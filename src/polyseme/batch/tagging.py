@@ -3,7 +3,6 @@
 from collections.abc import Iterable, Iterator
 from dataclasses import asdict
 from itertools import groupby
-from pathlib import Path
 from typing import Any
 
 from polyseme.batch import snapshot, worker
@@ -26,10 +25,8 @@ Tagged = tuple[int, Iterable[bytes]]
 class Tagging:
     """The work on a shard. Pickled, it takes its model along."""
 
-    def __init__(
-        self, tagger: Tagger, model: Path | None, format: OutputFormat, options: Options
-    ) -> None:
-        self._tagger, self._model, self._format, self._options = tagger, model, format, options
+    def __init__(self, tagger: Tagger, format: OutputFormat, options: Options) -> None:
+        self._tagger, self._format, self._options = tagger, format, options
         tagger.stream([], **asdict(options))  # refuses coarse for a custom model before any output
         if isinstance(tagger, LearnedTagger):
             from threadpoolctl import threadpool_limits
@@ -40,7 +37,7 @@ class Tagging:
         return shard.number, [render(self._format, self._results(shard), shard.first)]
 
     def __reduce__(self) -> tuple[Any, ...]:
-        return _restore, (snapshot.take(self._model), self._format, self._options)
+        return _restore, (snapshot.take(self._tagger), self._format, self._options)
 
     def run(self, shards: Iterable[Shard | None], executor: Executor) -> Iterator[Tagged]:
         """In order. A huge document is streamed from this process, on the tagger's threads."""
@@ -61,4 +58,4 @@ class Tagging:
 
 
 def _restore(files: dict[str, bytes], format: OutputFormat, options: Options) -> Tagging:
-    return Tagging(snapshot.restore(files, worker.threads.get()), None, format, options)
+    return Tagging(snapshot.restore(files, worker.threads.get()), format, options)

@@ -29,8 +29,6 @@ def main() -> None:
     received = _unwind_on_signals()
     gc.set_threshold(100_000)  # tagging makes no cycles, and fills caches that are slow to scan
     warnings.formatwarning = lambda message, *_: f"polyseme: warning: {message}\n"
-    # Else ONNX Runtime reports to its makers, and leaves files in the cache and temporary folders.
-    os.environ.setdefault("ORT_DISABLE_TELEMETRY", "1")
     _prepare_streams()
     try:
         app()

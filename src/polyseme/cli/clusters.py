@@ -15,7 +15,7 @@ from polyseme.formats.jsonl import dumps, sense_record
 from polyseme.formats.table import printable, write_rows
 from polyseme.induction.clusters import wordnet_note
 from polyseme.induction.induced import InducedTagger
-from polyseme.store import MANIFEST, check_destination
+from polyseme.store import check_destination, model_files
 
 app = typer.Typer(no_args_is_help=True, help="Revise or write out the senses that `induce` found.")
 
@@ -68,7 +68,7 @@ def export(
 def report(model: Folder, file: Path) -> None:
     """Write a web page with a map of the uses, and a concordance for each sense."""
     induced = _open(model)
-    check_output(file, [model / MANIFEST, *model.glob("*.npz")])
+    check_output(file, model_files(model))
     induced.report(file)
 
 

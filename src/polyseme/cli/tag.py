@@ -119,7 +119,7 @@ def tag(
         check_inputs(folder, paths or [], files)
 
     _warn_of_language_once()
-    work = Tagging(polyseme.load(model, workers=workers, device=device), model, format, options)
+    work = Tagging(polyseme.load(model, workers=workers, device=device), format, options)
     if device != "cpu" or (workers is None and "torch" in sys.modules):
         workers = 1  # a GPU is shared best by threads, and PyTorch takes every core by itself
     with ExitStack() as stack:

@@ -51,7 +51,8 @@ def is_foreign(use: Use, language: Language) -> bool:
 def sparing(corpus: Corpus, output: Path) -> Iterator[str | Documents]:
     """The corpus, which fails on coming to the file that is to be replaced."""
     for part in corpus_parts(corpus):
-        check_output(output, [] if isinstance(part, str) else part.files)
+        if not isinstance(part, str):
+            check_output(output, part.files)
         yield part
 
 
