@@ -11,6 +11,7 @@ from polyseme.induction.separation import Separation
 from polyseme.language import English, Language
 from polyseme.methods import word_space
 from polyseme.methods.clustering import agglomerated, dense, neighbours, settled, spectral
+from polyseme.methods.collocations import adjacent
 from polyseme.methods.context_vectors import (
     Bag,
     context_bag,
@@ -112,9 +113,7 @@ def _collocations(use: Use, language: Language) -> Bag:
     """What stands beside the word. Its own form and case are left out, since they are no sense."""
     forms, (first, end) = [token.form for token in use.passage.tokens], use.span
     found = language.cues(use.before(_CUE_REACH), use.after(_CUE_REACH))
-    for reach in 1, 2:
-        found.add(" ".join([*forms[:first][-reach:], "_"]))
-        found.add(" ".join(["_", *forms[end:][:reach]]))
+    found |= adjacent(forms[:first], forms[end:], 2)
     return dict.fromkeys(sorted(found), 1.0)
 
 

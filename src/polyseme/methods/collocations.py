@@ -24,6 +24,12 @@ class Settings:
     penalty: float = 0.003
 
 
+def adjacent(left: Sequence[str], right: Sequence[str], reach: int) -> set[str]:
+    """The runs of up to `reach` forms that touch the target, on either side."""
+    runs = (([*left[-n:], "_"], ["_", *right[:n]]) for n in range(1, reach + 1))
+    return {" ".join(run) for pair in runs for run in pair}
+
+
 class CollocationLearner:
     name: ClassVar[str] = "collocations"
     presets: ClassVar[dict[str, Any]] = {"default": Settings()}
@@ -95,8 +101,7 @@ class CollocationLearner:
             f"{left[-1]} _ {right[0]}",
             "(ends in s)" if tokens[end - 1].form.endswith("s") else "(no s)",
         }
-        for count in range(1, reach + 1):
-            features |= {" ".join([*left[-count:], "_"]), " ".join(["_", *right[:count]])}
+        features |= adjacent(left, right, reach)
         if use.passage.cases[first] is not Case.UNKNOWN and first not in use.passage.openers():
             features.add(f"({use.passage.cases[first].name.lower()})")
         before, after = use.before(self.settings.window), use.after(self.settings.window)
