@@ -1,7 +1,7 @@
 """What a tagger runs, and how the embedded one is opened."""
 
 import json
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Protocol
@@ -30,6 +30,10 @@ class Inventory(Protocol):
 
 
 class Spotter(Protocol):
+    def passages(self, text: str) -> Iterator[Passage]:
+        """The text's, less any in which `find` would surely find nothing."""
+        ...
+
     def find(self, passages: Sequence[Passage]) -> Occurrences | None:
         """The words that the inventory has senses for, in order and without overlaps."""
         ...

@@ -59,12 +59,11 @@ def stream(
 
 
 def _jobs(model: Model, document: Document) -> Iterator[_Job]:
-    tokenize = model.language.tokenize
     if document.targets is None:
-        yield from (_Job(document, passage) for passage in passages(document.text, tokenize))
+        yield from (_Job(document, passage) for passage in model.spotter.passages(document.text))
     else:
         waiting = sorted(document.targets, key=lambda target: -target.start)
-        for passage in passages(document.text, tokenize):
+        for passage in passages(document.text, model.language.tokenize):
             here = []
             while waiting and waiting[-1].start < passage.tokens[-1].end:
                 here.append(waiting.pop())

@@ -1,6 +1,6 @@
 """Chooses among the proposed spans with a small network trained on SemCor."""
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from pathlib import Path
 
 import numpy as np
@@ -15,7 +15,7 @@ from polyseme.spotting.features import Features
 from polyseme.spotting.proposals import Proposal, Proposed, Proposer, batch, written
 from polyseme.spotting.respelling import Respeller
 from polyseme.text import function_words
-from polyseme.text.passages import Case, Passage
+from polyseme.text.passages import Case, Passage, passages
 from polyseme.text.tokens import tokenize
 from polyseme.uses import Use
 
@@ -36,6 +36,9 @@ class WordNetSpotter:
         self._proposer = Proposer(wordnet)
         self._respeller = Respeller(wordnet)
         self._features = Features(wordnet, method, self._usage)
+
+    def passages(self, text: str) -> Iterator[Passage]:
+        return passages(text)
 
     def find(self, passages: Sequence[Passage]) -> Occurrences | None:
         for passage in passages:

@@ -1,12 +1,13 @@
 """Spots the words that a user taught."""
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 
 import numpy as np
 
 from polyseme.inventory.vocabulary import Vocabulary
 from polyseme.occurrences import Candidates, Occurrences
 from polyseme.results import Target
+from polyseme.spotting.search import Search
 from polyseme.text.passages import Passage
 from polyseme.uses import Use
 
@@ -14,6 +15,10 @@ from polyseme.uses import Use
 class TaughtSpotter:
     def __init__(self, vocabulary: Vocabulary) -> None:
         self._vocabulary = vocabulary
+        self._search = Search(vocabulary)
+
+    def passages(self, text: str) -> Iterator[Passage]:
+        return self._search.passages(text)
 
     def find(self, passages: Sequence[Passage]) -> Occurrences | None:
         matches = ((p, match) for p in passages for match in self._vocabulary.matches(p.tokens))
