@@ -49,12 +49,6 @@ def fit_words(
         yield _fit(lesson, uses, learners)
 
 
-def fit_word(
-    lesson: Lesson, learners: Sequence[Learner], language: Language
-) -> tuple[dict[str, State], Trial]:
-    return next(fit_words([lesson], learners, language))
-
-
 def _fit(
     lesson: Lesson, uses: Sequence[Use], learners: Sequence[Learner]
 ) -> tuple[dict[str, State], Trial]:

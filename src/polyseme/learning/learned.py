@@ -17,7 +17,7 @@ from polyseme.errors import ModelError
 from polyseme.inventory.vocabulary import TaughtWord, Vocabulary
 from polyseme.language import Language, open_language
 from polyseme.learning.feedback import Feedback, Suspect, review
-from polyseme.learning.fitting import fit_word
+from polyseme.learning.fitting import fit_words
 from polyseme.learning.learners import learner_class
 from polyseme.learning.lessons import Lesson, Snippet
 from polyseme.learning.weighting import Weighting, weigh
@@ -97,9 +97,7 @@ class LearnedTagger(Tagger):
 
         # The matrices are small, and idle BLAS threads would spin on the encoder's cores.
         with threadpool_limits(1, "blas"):
-            states, trials = zip(
-                *(fit_word(lesson, learners, language) for lesson in lessons), strict=True
-            )
+            states, trials = zip(*fit_words(lessons, learners, language, workers), strict=True)
         weightings = weigh(lessons, trials, learners, language)
         feedback = map(review, lessons, trials, weightings)
         fitted = list(zip(states, weightings, feedback, strict=True))
