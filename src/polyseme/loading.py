@@ -4,13 +4,11 @@ from os import PathLike
 from pathlib import Path
 from typing import Any
 
-import numpy as np
-
 from polyseme.errors import InputError, PolysemeError
 from polyseme.induction.induced import InducedTagger
 from polyseme.learning.learned import LearnedTagger, read_model
 from polyseme.model import open_model
-from polyseme.store import Files, damaged, pack, read_folder, unpack
+from polyseme.store import Arrays, Files, damaged, pack, read_folder, unpack
 from polyseme.tagger import Tagger
 from polyseme.tuned import TunedTagger
 
@@ -41,13 +39,13 @@ def from_files(files: Files, origin: Path | str, workers: int | None = None) -> 
 
 
 def _restore(
-    manifest: dict[str, Any], arrays: dict[str, np.ndarray], origin: Path | str, workers: int | None
+    manifest: dict[str, Any], arrays: Arrays, origin: Path | str, workers: int | None
 ) -> Tagger:
     try:
         # Format 1 does not name its kinds: only a tuned model has no words of its own, and only
         # an induced one has a survey of its corpus.
         if "words" not in manifest:
-            return TunedTagger(manifest, arrays, workers)
+            return TunedTagger(manifest, dict(arrays), workers)
         kind = InducedTagger if "survey" in manifest else LearnedTagger
         return kind.restore(read_model(origin, manifest, arrays), workers)
     except (PolysemeError, OSError, ImportError, MemoryError):

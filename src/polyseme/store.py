@@ -20,6 +20,7 @@ import numpy as np
 
 from polyseme.errors import InputError, ModelError
 from polyseme.files import CLUTTER, PARTIAL, check_output, check_writable, making, replacing
+from polyseme.lazy import Lazy
 
 FORMAT = "polyseme-model"
 FORMAT_VERSION = 1
@@ -27,6 +28,7 @@ MANIFEST = "model.json"
 
 _ARRAYS = re.compile(r"arrays-[0-9a-f]{16}\.npz")
 
+Arrays = Mapping[str, np.ndarray]
 Files = dict[str, bytes]
 """A model's files, by name."""
 
@@ -49,7 +51,7 @@ def write_folder(path: Path, manifest: Mapping[str, Any], arrays: Mapping[str, n
                 stale.unlink(missing_ok=True)
 
 
-def read_folder(path: Path) -> tuple[dict[str, Any], dict[str, np.ndarray]]:
+def read_folder(path: Path) -> tuple[dict[str, Any], Arrays]:
     """The manifest and the arrays, as they were given to `write_folder`."""
     return unpack(read_files(path), path)
 
@@ -88,7 +90,7 @@ def pack(manifest: Mapping[str, Any], arrays: Mapping[str, np.ndarray]) -> Files
     return {_array_name(checksum): data, MANIFEST: text + b"\n"}
 
 
-def unpack(files: Files, origin: Path | str) -> tuple[dict[str, Any], dict[str, np.ndarray]]:
+def unpack(files: Files, origin: Path | str) -> tuple[dict[str, Any], Arrays]:
     """The reverse of `pack`. `origin` names the model in messages."""
     record = _record(files, origin)
     if _checksum(json.dumps(record.get("model")).encode()) != record.get("model_sha256"):
@@ -98,10 +100,8 @@ def unpack(files: Files, origin: Path | str) -> tuple[dict[str, Any], dict[str, 
         raise damaged(origin, f"{name} is missing")
     if _checksum(files[name]) != checksum:
         raise damaged(origin, f"{name} is cut short or altered")
-    try:
-        return record["model"], _unzip(files[name])
-    except Exception as error:  # zipfile, zlib and NumPy each have several
-        raise damaged(origin, str(error)) from error
+    with _reading(origin):
+        return record["model"], _unzip(files[name], origin)
 
 
 def check_destination(path: Path) -> None:
@@ -171,12 +171,24 @@ def _zip(arrays: Mapping[str, np.ndarray]) -> bytes:
     return buffer.getvalue()
 
 
-def _unzip(data: bytes) -> dict[str, np.ndarray]:
-    with zipfile.ZipFile(io.BytesIO(data)) as archive:
-        return {
-            name.removesuffix(".npy"): np.load(io.BytesIO(archive.read(name)), allow_pickle=False)
-            for name in archive.namelist()
-        }
+def _unzip(data: bytes, origin: Path | str) -> Arrays:
+    """Lazily: a model has 30 arrays for each of its words, and a text needs those of only a few."""
+    archive = zipfile.ZipFile(io.BytesIO(data))
+
+    def read(name: str) -> np.ndarray:
+        with _reading(origin):
+            array: np.ndarray = np.load(io.BytesIO(archive.read(f"{name}.npy")), allow_pickle=False)
+        return array
+
+    return Lazy(dict.fromkeys(name.removesuffix(".npy") for name in archive.namelist()), read)
+
+
+@contextmanager
+def _reading(origin: Path | str) -> Iterator[None]:
+    try:
+        yield
+    except Exception as error:  # zipfile, zlib and NumPy each have several
+        raise damaged(origin, str(error)) from error
 
 
 @contextmanager

@@ -4,8 +4,7 @@ import json
 import zlib
 from collections import defaultdict
 from collections.abc import Mapping, Sequence
-from dataclasses import replace
-from functools import cache
+from functools import cache, partial
 from os import PathLike
 from pathlib import Path
 from typing import Any, NamedTuple, Self
@@ -16,9 +15,10 @@ from polyseme.embedded import EMBEDDED
 from polyseme.errors import ModelError
 from polyseme.inventory.vocabulary import TaughtWord, Vocabulary
 from polyseme.language import Language, open_language
+from polyseme.lazy import Lazy
 from polyseme.learning.feedback import Feedback, Suspect, review
 from polyseme.learning.fitting import fit_words
-from polyseme.learning.learners import learner_class
+from polyseme.learning.learners import changed, learner_class
 from polyseme.learning.lessons import Lesson, Snippet
 from polyseme.learning.weighting import Weighting, weigh
 from polyseme.methods.learned import LearnedMethod
@@ -27,13 +27,13 @@ from polyseme.methods.protocol import Method
 from polyseme.methods.vote import Vote
 from polyseme.model import Model
 from polyseme.spotting.taught import TaughtSpotter
-from polyseme.store import write_folder
+from polyseme.store import Arrays, write_folder
 from polyseme.tagger import Tagger
 
 # Raise this when a learner's states change their meaning, so that saved models refit themselves.
 _STATES = 1
 
-Fitted = tuple[dict[str, State], Weighting, Feedback]
+Fitted = tuple[Mapping[str, State], Weighting, Feedback]
 """One word's state for each method, and what was made of them."""
 
 
@@ -43,10 +43,10 @@ class Contents(NamedTuple):
     lessons: list[Lesson]
     learners: list[Learner]
     language: Language
-    fitted: list[Fitted] | None
+    fitted: Sequence[Fitted] | None
     """None if it was fitted with other embedded data, and so must be fitted again."""
     manifest: dict[str, Any]
-    arrays: State
+    arrays: Arrays
 
 
 class LearnedTagger(Tagger):
@@ -67,14 +67,12 @@ class LearnedTagger(Tagger):
         """For each word, its cross-validated accuracy and what would improve it."""
         vocabulary = Vocabulary([lesson.taught for lesson in lessons], language)
         senses = list(map(vocabulary.senses_of, range(len(lessons))))
-        methods = [
-            self._method(
-                learner,
-                {own.start: s[learner.name] for own, s in zip(senses, self._states, strict=True)},
-                language,
-            )
-            for learner in learners
-        ]
+        words = {own.start: states for own, states in zip(senses, self._states, strict=True)}
+
+        def states(method: str) -> Mapping[int, State]:
+            return Lazy(words, lambda first: words[first][method])
+
+        methods = [self._method(learner, states(learner.name), language) for learner in learners]
         sizes = list(map(len, senses))
         weights, doubts = (
             {name: np.repeat([word[name] for word in part], sizes, axis=0) for name in part[0]}
@@ -144,17 +142,21 @@ class LearnedTagger(Tagger):
         return manifest, arrays
 
 
-def read_model(origin: Path | str, manifest: dict[str, Any], arrays: State) -> Contents:
-    states: dict[tuple[str, ...], State] = defaultdict(dict)
-    for name, array in arrays.items():
+def read_model(origin: Path | str, manifest: dict[str, Any], arrays: Arrays) -> Contents:
+    keys = defaultdict(list)
+    for name in arrays:
         *owner, key = name.split("/", 2)
-        states[tuple(owner)][key] = array
+        keys[tuple(owner)].append(key)
+
+    def state(part: str, method: str) -> State:
+        return {key: arrays[f"{method}/{part}/{key}"] for key in keys[method, part]}
+
     try:
         language = open_language(manifest["language"])
         words, texts = manifest["words"], json.loads(arrays["lessons"].tobytes())
         lessons = [_lesson(*pair) for pair in zip(words, texts, strict=True)]
         learners = [
-            kind(replace(kind.presets["default"], **settings), language, states[name, "shared"])
+            kind(changed(name, kind.presets["default"], settings), language, state("shared", name))
             for name, settings in manifest["methods"].items()
             for kind in [learner_class(name)]
         ]
@@ -164,7 +166,7 @@ def read_model(origin: Path | str, manifest: dict[str, Any], arrays: State) -> C
         return Contents(lessons, learners, language, None, manifest, arrays)
     fitted = [
         (
-            {name: states[name, str(i)] for name in manifest["methods"]},
+            Lazy(manifest["methods"], partial(state, str(i))),
             Weighting(**word["vote"]),
             Feedback(
                 **word["feedback"]
