@@ -19,13 +19,13 @@ from pathlib import Path
 import typer
 
 from benchmarks.command import POLYSEME, polyseme
-from polyseme.batch.release import checksum
 from polyseme.formats.writers import OutputFormat
+from polyseme.workers.release import checksum
 
 LOOPBACK = "--host=127.0.0.1", "--no-dashboard", "--dashboard-address=127.0.0.1:0"
 THREADS_ONLY = """
-import sys, polyseme.batch.executor, polyseme.cli
-polyseme.batch.executor._SHARDS_BEFORE_PROCESSES = sys.maxsize
+import sys, polyseme.workers.executor, polyseme.cli
+polyseme.workers.executor._SHARDS_BEFORE_PROCESSES = sys.maxsize
 polyseme.cli.main()
 """
 SAMPLE_DOCUMENTS = 300

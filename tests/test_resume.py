@@ -14,10 +14,10 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 import polyseme
-from polyseme.batch.executor import Executor
 from polyseme.batch.sharding import shards
 from polyseme.formats.documents import read_documents
 from polyseme.formats.writers import OutputFormat, write
+from polyseme.workers.executor import Executor
 from tests.long_runs import POLYSEME, joined, parts, started, until, write_corpus, write_french
 
 EXAMPLES = Path(__file__).parent.parent / "examples/examples.csv"

@@ -13,7 +13,6 @@ from itertools import chain, groupby
 from math import isqrt
 from pathlib import Path
 
-from polyseme.batch.release import checksum
 from polyseme.batch.schemas import unify
 from polyseme.batch.sharding import Shard
 from polyseme.batch.tagging import Tagged
@@ -21,6 +20,7 @@ from polyseme.errors import InputError
 from polyseme.files import CLUTTER, PARTIAL, check_writable, making, replacing
 from polyseme.formats.documents import STDIN
 from polyseme.formats.writers import OutputFormat, join
+from polyseme.workers.release import checksum
 
 # Arrow, Spark and Dask pass over names that start with a dot or an underscore.
 _MARKER = "_SUCCESS"

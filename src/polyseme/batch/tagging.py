@@ -5,14 +5,15 @@ from dataclasses import asdict
 from itertools import groupby
 from typing import Any
 
-from polyseme.batch import snapshot, worker
-from polyseme.batch.executor import Executor
+from polyseme.batch import snapshot
 from polyseme.batch.sharding import Shard
 from polyseme.deciding import Options
 from polyseme.formats.writers import OutputFormat, encoded, render
 from polyseme.learning.learned import LearnedTagger
 from polyseme.results import Results
 from polyseme.tagger import Tagger
+from polyseme.workers import worker
+from polyseme.workers.executor import Executor
 
 # A worker's reply is held whole, at some 40 bytes for each character of text.
 _LONGEST_FOR_A_PROCESS = 500_000

@@ -11,9 +11,7 @@ from typing import Annotated, Any, BinaryIO
 import typer
 
 import polyseme
-from polyseme.batch.executor import Executor
 from polyseme.batch.folder import check_inputs, fingerprint, open_parts
-from polyseme.batch.release import release
 from polyseme.batch.sharding import shards, with_pauses
 from polyseme.batch.snapshot import definition_files, model_files
 from polyseme.batch.tagging import Tagged, Tagging
@@ -36,6 +34,8 @@ from polyseme.errors import InputError, LanguageWarning
 from polyseme.formats.documents import STDIN, Reading, find_files, typed_documents
 from polyseme.formats.writers import OutputFormat, format_for, join
 from polyseme.tagger import DEFAULT_TOP
+from polyseme.workers.executor import Executor
+from polyseme.workers.release import release
 
 
 def tag(

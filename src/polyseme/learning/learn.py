@@ -4,7 +4,6 @@ from collections.abc import Iterable, Mapping, Sequence
 from pathlib import Path
 from typing import Any
 
-from polyseme.batch.executor import Executor
 from polyseme.errors import InputError
 from polyseme.formats.examples import gather_examples
 from polyseme.inventory.vocabulary import Vocabulary
@@ -15,6 +14,7 @@ from polyseme.learning.learners import HYBRID, choose, learner_class
 from polyseme.learning.lessons import make_lessons
 from polyseme.learning.thesaurus import read_categories
 from polyseme.methods.learner import Sources
+from polyseme.workers.executor import Executor
 
 
 def learn(

@@ -7,10 +7,10 @@ from concurrent.futures import Future
 from itertools import chain
 from typing import Any, Protocol, Self, TypeVar
 
-from polyseme.batch.worker import outcome
 from polyseme.errors import InputError
 from polyseme.language import English, open_language
 from polyseme.parallel import ahead
+from polyseme.workers.worker import outcome
 
 T = TypeVar("T")
 R = TypeVar("R")
@@ -43,7 +43,7 @@ class Executor:
         self._done_here = 0
         self._packed: tuple[object, bytes] = None, b""
         if scheduler is not None:
-            from polyseme.batch.cluster import Cluster
+            from polyseme.workers.cluster import Cluster
 
             self._pool = Cluster(scheduler)
 
@@ -77,7 +77,7 @@ class Executor:
 
     def _started(self) -> Pool | None:
         if not self._pool and self._workers != 1 and self._done_here >= _SHARDS_BEFORE_PROCESSES:
-            from polyseme.batch.processes import Processes, default_processes
+            from polyseme.workers.processes import Processes, default_processes
 
             self._workers = self._workers or default_processes()
             if self._workers > 1:

@@ -9,9 +9,9 @@ from concurrent.futures import CancelledError, ThreadPoolExecutor
 from contextlib import contextmanager, suppress
 from typing import Any
 
-from polyseme.batch.release import release
 from polyseme.errors import InputError, PolysemeError
 from polyseme.extras import require
+from polyseme.workers.release import release
 
 _SECONDS_TO_CONNECT = 10
 _SECONDS_BETWEEN_LOOKS = 1
@@ -133,7 +133,7 @@ def _task(expected: str) -> Callable[[bytes, bytes], bytes | str]:
         from distributed import get_worker
 
         try:
-            from polyseme.batch import release, worker
+            from polyseme.workers import release, worker
 
             found = release.release()
         except ImportError as error:
