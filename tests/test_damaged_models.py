@@ -123,7 +123,7 @@ def test_wrong_contents_under_right_checksums(tmp_path, monkeypatch, name, chang
     monkeypatch.setattr(
         "polyseme.learning.learned._fingerprints", manifest.get("fitted_with", {}).copy
     )
-    change(manifest, arrays)
+    change(manifest, arrays := dict(arrays))
     write_folder(tmp_path, manifest, arrays)
     with pytest.raises(ModelError):
         polyseme.load(tmp_path)

@@ -140,4 +140,5 @@ def _choose(proposed: Sequence[Proposed], spans: np.ndarray, chances: np.ndarray
         own = free[slice(*spans[i])]
         kept[i] *= own.all()
         own *= 0 if kept[i] else max(1 - chances[i], 0.5)
-    return np.where(multiword, kept, kept * free[spans[:, 0]])
+    result: np.ndarray = np.where(multiword, kept, kept * free[spans[:, 0]])
+    return result
