@@ -1,5 +1,6 @@
-"""Writes tables and plots into docs/papers.md."""
+"""Writes tables and plots into docs/papers.md and docs/figures."""
 
+import csv
 import re
 from collections.abc import Iterable, Iterator, Sequence
 from contextlib import contextmanager
@@ -13,19 +14,23 @@ DOCS = Path(__file__).parents[2] / "docs"
 
 
 def write_table(name: str, header: Sequence[str], rows: Iterable[Sequence[object]]) -> None:
-    """Replaces what is between the markers `<!-- name -->` and `<!-- end -->`."""
-    lines = [header, ["---"] * len(header), *([_cell(value) for value in row] for row in rows)]
-    table = "".join(f"| {' | '.join(line)} |\n" for line in lines)
-    page = DOCS / "papers.md"
+    """Replaces the CSV file that the page links to, or else its `<!-- name -->` section."""
+    cells = [[_cell(value) for value in row] for row in rows]
+    table = "".join(f"| {' | '.join(line)} |\n" for line in [header, ["---"] * len(header), *cells])
+    print(f"{name}\n{table}", flush=True)
+    page, linked = DOCS / "papers.md", f"figures/{name.replace('/', '-')}.csv"
+    if f"({linked})" in page.read_text("utf-8"):
+        with (DOCS / linked).open("w", encoding="utf-8", newline="") as file:
+            csv.writer(file, lineterminator="\n").writerows([header, *cells])
+        return
     text, found = re.subn(
         rf"(?s)(<!-- {name} -->\n).*?(<!-- end -->)",
         lambda markers: f"{markers[1]}\n{table}\n{markers[2]}",
         page.read_text("utf-8"),
     )
     if found != 1:
-        raise LookupError(f"{page} must have one marker for {name}")
+        raise LookupError(f"{page} must have one marker for {name}, or a link to {linked}")
     page.write_text(text, "utf-8")
-    print(f"{name}\n{table}", flush=True)
 
 
 @contextmanager
