@@ -20,6 +20,7 @@ import numpy as np
 
 from polyseme.errors import InputError, ModelError
 from polyseme.files import CLUTTER, PARTIAL, check_output, check_writable, making, replacing
+from polyseme.inventory.tables import load_array
 from polyseme.lazy import Lazy
 
 FORMAT = "polyseme-model"
@@ -177,8 +178,7 @@ def _unzip(data: bytes, origin: Path | str) -> Arrays:
 
     def read(name: str) -> np.ndarray:
         with _reading(origin):
-            array: np.ndarray = np.load(io.BytesIO(archive.read(f"{name}.npy")), allow_pickle=False)
-        return array
+            return load_array(io.BytesIO(archive.read(f"{name}.npy")))
 
     return Lazy(dict.fromkeys(name.removesuffix(".npy") for name in archive.namelist()), read)
 

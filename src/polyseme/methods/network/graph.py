@@ -8,6 +8,7 @@ import numpy as np
 from scipy import sparse
 
 from polyseme.embedded import EMBEDDED
+from polyseme.inventory.tables import load_array
 from polyseme.methods.learner import State
 from polyseme.methods.network.counts import unite
 
@@ -71,7 +72,7 @@ def write_packed(network: Network, folder: Path) -> None:
 
 @cache
 def read_packed(folder: Path) -> Network:
-    arrays = {name: np.load(folder / f"{name}.npy") for name in EMPTY.arrays()}
+    arrays = {name: load_array(folder / f"{name}.npy") for name in EMPTY.arrays()}
     arrays["weights"] = arrays["weights"] / np.float32(_STEPS_A_BIT)
     arrays["targets"] = arrays["targets"].cumsum(dtype=np.uint16).astype(np.int32)
     return Network.from_arrays(arrays)

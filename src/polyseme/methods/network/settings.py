@@ -6,7 +6,7 @@ from typing import Literal
 
 @dataclass(frozen=True)
 class Settings:
-    """docs/network.md explains each. The first group shapes a network, the rest its use."""
+    """docs/methods.md explains each. The first group shapes a network, the rest its use."""
 
     frequency_cut: int = 2
     nodes: int = 30_000

@@ -1,4 +1,4 @@
-"""The parameters of Semantic Space. docs/semantic-space.md explains each."""
+"""The parameters of Semantic Space. docs/methods.md explains each."""
 
 from dataclasses import dataclass, field
 from typing import Literal
