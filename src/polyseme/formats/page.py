@@ -16,9 +16,9 @@ _LONGEST_FIELD = 200
 
 
 def fill(template: str, **values: str) -> str:
-    """A page from `web/`, with the shared styles. The values must be escaped already."""
-    web = files("polyseme").joinpath("web")
-    page, styles = (web.joinpath(name).read_text("utf-8") for name in (template, "base.css"))
+    """A page from `templates/`, with the shared styles. The values must be escaped already."""
+    folder = files("polyseme.formats") / "templates"
+    page, styles = ((folder / name).read_text("utf-8") for name in (template, "base.css"))
     return Template(page).substitute(values, styles=styles.rstrip())
 
 

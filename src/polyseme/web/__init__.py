@@ -1,1 +1,1 @@
-"""The server, and the pages that Polyseme serves or writes."""
+"""The server, and the pages that it serves."""
