@@ -17,14 +17,10 @@ from sklearn.metrics import adjusted_rand_score, pair_confusion_matrix, v_measur
 
 import polyseme
 from benchmarks import samples
-from benchmarks.samples import Sample
 from polyseme.examples import Example
 from polyseme.induction.discovery import discover
 from polyseme.induction.induce import METHODS
-from polyseme.language import Language, open_language
-from polyseme.learning.learners import learner_class
-from polyseme.methods.learner import Learner, Sources
-from polyseme.uses import Use, use_at
+from training.practice import Sample, grafts, masc, posed, pseudowords
 
 TESTS = "twa twa-one coarse-one semeval2010".split()
 DEVELOPMENT = "masc coarse-train coarse-train-one senseval pseudowords grafts chinese".split()
@@ -39,7 +35,7 @@ def read(task: str, data: Path, corpora: Path) -> Sample:
         "semeval2010": lambda: samples.semeval2010(data),
         "masc": lambda: {
             word: examples
-            for word, examples in capped(samples.masc(data / "masc_noad"), range(60, 151)).items()
+            for word, examples in capped(masc(data / "masc_noad"), range(60, 151)).items()
             if len({example.sense for example in examples}) > 1
         },
         "coarse-train": lambda: capped(samples.coarse(data, "train"), range(10, 251)),
@@ -47,8 +43,8 @@ def read(task: str, data: Path, corpora: Path) -> Sample:
             by_sense(samples.coarse(data, "train")), _ONE_SENSE_USES
         ),
         "senseval": lambda: capped(samples.senseval(corpora), range(10, 351)),
-        "pseudowords": lambda: samples.pseudowords(samples.coarse(data, "train"), 15, 70),
-        "grafts": lambda: samples.grafts(samples.coarse(data, "train"), 20),
+        "pseudowords": lambda: pseudowords(samples.coarse(data, "train"), 15, 70),
+        "grafts": lambda: grafts(samples.coarse(data, "train"), 20),
         "chinese": lambda: samples.chinese(data),
     }
     return readers[task]()
@@ -81,16 +77,6 @@ def tagged(examples: list[Example], method: str) -> list[str]:
         str(tagger.tag(e.text, [polyseme.Target(e.start, e.end, tagger.word)])[0].sense)
         for e in examples
     ]
-
-
-def posed(
-    examples: list[Example], method: str, code: str = "en"
-) -> tuple[list[Use], str, Learner, Language]:
-    """What `discover` takes."""
-    language, kind = open_language(code), learner_class(method)
-    learner = kind.create(kind.presets["default"], language, Sources())
-    uses = [use_at(e.text, e.start, e.end, language.tokenize) for e in examples]
-    return uses, examples[0].word, learner, language
 
 
 def discovered(examples: list[Example], method: str, code: str = "en") -> np.ndarray:

@@ -25,6 +25,7 @@ from polyseme.methods.vote import Vote
 from polyseme.occurrences import Groups
 from polyseme.text.tokens import spelling
 from polyseme.uses import Use, use_at
+from training.practice import Sample
 
 TASKS = "coarse-1 coarse-3 coarse-3-corpus coarse-all twa acronyms".split()
 
@@ -35,11 +36,11 @@ class Split(NamedTuple):
     corpus: list[str] | None = None
 
 
-def flat(sample: samples.Sample) -> list[Example]:
+def flat(sample: Sample) -> list[Example]:
     return [example for examples in sample.values() for example in examples]
 
 
-def draw(sample: samples.Sample, shots: int, seed: int) -> Split:
+def draw(sample: Sample, shots: int, seed: int) -> Split:
     """`shots` examples of each sense; the rest are both the test and, unlabelled, the corpus."""
     train, test, seen = [], [], Counter()
     for example in random.Random(seed).sample(everything := flat(sample), len(everything)):
@@ -48,7 +49,7 @@ def draw(sample: samples.Sample, shots: int, seed: int) -> Split:
     return Split(train, test, [example.text for example in test])
 
 
-def acronym_splits(sample: samples.Sample) -> Iterator[Split]:
+def acronym_splits(sample: Sample) -> Iterator[Split]:
     """The set's parts share no acronym, so examples and tests both come from one."""
     sample = {w: rows for w, rows in sample.items() if len({sense_id(r.sense) for r in rows}) > 1}
     return (draw(sample, 3, seed)._replace(corpus=None) for seed in range(5))

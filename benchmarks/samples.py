@@ -1,11 +1,9 @@
-"""Lexical samples as lists of examples, by word."""
+"""Published lexical samples, as lists of examples, by word."""
 
 import json
-import random
 import re
 from difflib import SequenceMatcher
 from pathlib import Path
-from statistics import mode
 from xml.etree import ElementTree
 
 from polyseme.errors import InputError
@@ -13,11 +11,8 @@ from polyseme.examples import Example
 from polyseme.formats.examples import read_examples
 from polyseme.formats.senseval import read_senseval
 from polyseme.language import Language, open_language
-from polyseme.learning.corpus import context
 from polyseme.learning.lessons import locate
-from training.masc import read_masc
-
-Sample = dict[str, list[Example]]
+from training.practice import Sample
 
 
 def twa(data: Path) -> Sample:
@@ -57,54 +52,6 @@ def _span(example: Example, language: Language) -> tuple[int, int]:
     except InputError:
         tokens = language.tokenize(example.text)
         return max(tokens, key=lambda t: SequenceMatcher(None, t.form, example.word).ratio())[:2]
-
-
-def masc(folder: Path) -> Sample:
-    """Nouns and verbs in context, with NOAD senses, under keys such as `bank.n`."""
-    sample: Sample = {}
-    for text, items, _ in read_masc(folder):
-        for start, end, word, _ in items:
-            if word.get("pos") in ("NOUN", "VERB"):
-                example = Example(word["lemma"], word["sense"], *context(text, start, end))
-                sample.setdefault(f"{word['lemma']}.{word['pos'][0].lower()}", []).append(example)
-    return sample
-
-
-def pseudowords(sample: Sample, count: int, most: int = 60) -> Sample:
-    """Made-up names and acronyms, each in place of two or three words in their commonest sense."""
-    draw, made = random.Random(0), {}
-    for number in range(count):
-        word = "".join(draw.choice("bdfgklmnprstvz") + draw.choice("aeiou") for _ in range(3))
-        word = (word, word.title(), word[::2].upper())[number % 3]
-        made[word] = []
-        for key in draw.sample(sorted(sample), draw.choice([2, 2, 3])):
-            own = commonest(sample[key])
-            drawn = draw.sample(own, min(len(own), draw.randint(most // 3, most)))
-            made[word] += [_respelled(example, word, key) for example in drawn]
-    return made
-
-
-def grafts(sample: Sample, count: int, most: int = 60) -> Sample:
-    """Words in their commonest sense, each with another word's uses as a sense that is new."""
-    draw, made = random.Random(0), {}
-    keys = draw.sample(sorted(sample), count)
-    for host, guest in zip(keys, keys[1:] + keys[:1], strict=True):
-        old, new = commonest(sample[host]), commonest(sample[guest])
-        drawn = draw.sample(new, min(len(new), draw.randint(most // 5, most)))
-        made[host] = draw.sample(old, min(len(old), most))
-        made[host] += [_respelled(example, old[0].word, guest) for example in drawn]
-    return made
-
-
-def commonest(examples: list[Example]) -> list[Example]:
-    """Those of the commonest sense."""
-    sense = mode(example.sense for example in examples)
-    return [example for example in examples if example.sense == sense]
-
-
-def _respelled(example: Example, word: str, sense: str) -> Example:
-    text = example.text[: example.start] + word + example.text[example.end :]
-    return Example(word, sense, text, example.start, example.start + len(word))
 
 
 def coarse(data: Path, part: str, shots: int | None = None, draw: int = 1) -> Sample:

@@ -15,9 +15,6 @@ import numpy as np
 import typer
 from sklearn.linear_model import LogisticRegression
 
-from benchmarks import samples
-from benchmarks.induction import posed
-from benchmarks.samples import Sample
 from polyseme.examples import Example
 from polyseme.induction.discovery import WEIGHTS, originals
 from polyseme.induction.separation import FEWEST_USES
@@ -25,6 +22,8 @@ from polyseme.induction.spaces import Space, space_of
 from polyseme.language import open_language
 from polyseme.methods.clustering import centroids, merged
 from polyseme.methods.rows import unit
+from training import practice
+from training.practice import Sample
 
 
 class Design(NamedTuple):
@@ -46,24 +45,24 @@ Group = tuple[float, list[list[Example]]]
 """A weight, and the practice words that share it."""
 
 
-def practice(masc: Sample) -> dict[str, list[Group]]:
+def practice_groups(masc: Sample) -> dict[str, list[Group]]:
     wordnet, draw = open_language().wordnet, random.Random(0)
     common = {key: each for key, each in masc.items() if len(each) >= 50 and wordnet.find(key[:-2])}
     nouns = {key: each for key, each in common.items() if key.endswith(".n")}
-    mixed = [each for each in common.values() if len(samples.commonest(each)) < 0.95 * len(each)]
+    mixed = [each for each in common.values() if len(practice.commonest(each)) < 0.95 * len(each)]
 
     def drawn(words: list[list[Example]], least: int, most: int) -> list[list[Example]]:
         return [draw.sample(each, min(len(each), draw.randint(least, most))) for each in words]
 
     def in_one_sense(words: list[list[Example]]) -> list[list[Example]]:
-        return list(map(samples.commonest, words))
+        return list(map(practice.commonest, words))
 
     real = drawn(draw.sample(mixed, 70), 50, 120)
-    grafts = list(samples.grafts(nouns, 30).values())
-    names = list(samples.pseudowords(nouns, 24).values())
+    grafts = list(practice.grafts(nouns, 30).values())
+    names = list(practice.pseudowords(nouns, 24).values())
     # Word Space is quick, and needs more uses.
     long_real = drawn(draw.sample(mixed, 40), 100, 200)
-    long_names = list(samples.pseudowords(nouns, 40, 120).values())
+    long_names = list(practice.pseudowords(nouns, 40, 120).values())
     return {
         "wordnet": [(3, real), (2, grafts), (1.5, in_one_sense(real)), (1, drawn(grafts, 14, 40))],
         "encoder": [(2, names), (1, in_one_sense(names))],
@@ -78,7 +77,7 @@ def practice(masc: Sample) -> dict[str, list[Group]]:
 
 def placed(examples: list[Example], method: str) -> tuple[Space, np.ndarray]:
     """The space of a practice word, and the senses of the uses that it keeps."""
-    uses, word, learner, english = posed(examples, method)
+    uses, word, learner, english = practice.posed(examples, method)
     kept = originals(uses)
     _, senses = np.unique([examples[i].sense for i in kept], return_inverse=True)
     return space_of(uses, kept, word, learner, english), senses
@@ -126,7 +125,7 @@ def fit(design: Design, groups: list[Group]) -> dict[str, float]:
 
 
 def build_discovery(masc: Path, out: Path = WEIGHTS) -> None:
-    groups = practice(samples.masc(masc))
+    groups = practice_groups(practice.masc(masc))
     fitted = {kind: fit(design, groups[kind]) for kind, design in DESIGNS.items()}
     out.write_text(json.dumps(fitted, indent=2) + "\n")
 

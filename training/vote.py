@@ -21,15 +21,16 @@ from polyseme.examples import Example
 from polyseme.inventory import open_wordnet
 from polyseme.inventory.wordnet import WordNet
 from polyseme.language import English
-from polyseme.learning.learners import METHODS, learner_class
+from polyseme.learning.learners import METHODS
 from polyseme.learning.lessons import Lesson, make_lessons
 from polyseme.learning.weighting import FITTED_NEW_SENSES, doubt_evidence, evidence
-from polyseme.methods.learner import UNLABELLED, Learner, Sources
+from polyseme.methods.learner import UNLABELLED, Learner
 from polyseme.model import open_encoder_method
 from polyseme.text.passages import sentences
 from polyseme.text.tokens import tokenize
 from polyseme.uses import Use, use_at
 from training.masc import read_masc
+from training.practice import default_learner, respelled
 
 _USES = 150
 _SHOTS = (1, 1, 2, 3, 6, 12, None)  # None: two thirds of the uses, in their natural proportions
@@ -86,13 +87,7 @@ def practice_words(masc: dict[str, list[Example]], wordnet: WordNet) -> Iterator
     for _ in range(real // 2):
         acronym = "".join(draw.sample("BCDFGLMNPRST", 3))
         yield [
-            Example(
-                acronym,
-                str(i),
-                use.text[: use.start] + acronym + use.text[use.end :],
-                use.start,
-                use.start + 3,
-            )
+            respelled(use, acronym, str(i))
             for i, word in enumerate(draw.sample(common, draw.choice([2, 2, 3])))
             for use in masc[word][:150]
         ]
@@ -222,8 +217,7 @@ def fit_doubt(tasks: list[Task]) -> dict[str, list]:
 
 def build_vote(masc: Path, out: Path = EMBEDDED / "learned_vote.json") -> None:
     language = English(wordnet := open_wordnet())
-    kinds = map(learner_class, METHODS)
-    learners = [kind.create(kind.presets["default"], language, Sources()) for kind in kinds]
+    learners = [default_learner(method, language) for method in METHODS]
     words = practice_words(tagged_nouns(masc), wordnet)
     everything = [
         task for word in words for task in tasks(word, learners, language) if len(task.labels)

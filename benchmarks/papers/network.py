@@ -18,6 +18,7 @@ from polyseme.language import open_language
 from polyseme.learning.lessons import snippet
 from polyseme.methods.network import NetworkLearner
 from polyseme.uses import use_at
+from training.practice import Sample
 
 SHOTS = 6
 DRAWS = 20
@@ -116,8 +117,8 @@ def _rates(instances: int, right: int, tests: int, *ours: float) -> tuple:
     return int(instances), 100 * right / instances, int(tests), *(100 * n / tests for n in ours)
 
 
-def _semcor(data: Path) -> samples.Sample:
-    sample: samples.Sample = {}
+def _semcor(data: Path) -> Sample:
+    sample: Sample = {}
     for text, items, _ in read_raganato(data / "semcor"):
         for item in items:
             for key in sorted(item.gold & SEMCOR.keys())[:1]:
