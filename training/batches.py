@@ -10,6 +10,7 @@ import torch
 from torch import Tensor
 from torch.nn import functional
 
+from polyseme.parallel import batches
 from polyseme.text.passages import PASSAGE_TOKENS
 from training.student import Pieces
 from training.windows import NONE, Windows
@@ -78,18 +79,17 @@ def collate(windows: Windows, rows: Sequence[Row], split: Split) -> Batch:
 def deal(windows: Windows, rows: Sequence[Row], tokens: int) -> Iterator[list[Row]]:
     """Batches of about that many tokens, whose rows are of like length."""
     sizes = np.diff(windows.token_bounds).tolist()
-    batch, total = [], 0
-    for start in range(0, len(rows), _SORTED_AT_ONCE):
-        sized = [
-            (sum(sizes[w] for w in r.windows), r) for r in rows[start : start + _SORTED_AT_ONCE]
-        ]
-        for size, row in sorted(sized, reverse=bool(start // _SORTED_AT_ONCE % 2)):
-            batch.append(row)
-            if (total := total + size) >= tokens:
-                yield batch
-                batch, total = [], 0
-    if batch:
-        yield batch
+
+    def size(row: Row) -> int:
+        return sum(sizes[window] for window in row.windows)
+
+    runs = (rows[start : start + _SORTED_AT_ONCE] for start in range(0, len(rows), _SORTED_AT_ONCE))
+    ordered = (
+        row
+        for number, run in enumerate(runs)
+        for row in sorted(run, key=lambda row: (size(row), row), reverse=bool(number % 2))
+    )
+    return batches(ordered, size, lambda _: tokens)
 
 
 def epochs(
@@ -105,8 +105,8 @@ def epochs(
         draw = np.random.default_rng([seed, epoch])
         joined = _splice(windows, draw.permutation(chosen).tolist(), spliced, draw)
         rows = [Row(joined[i], draw.random() < lowered) for i in draw.permutation(len(joined))]
-        batches = list(deal(windows, rows, tokens))
-        yield from (batches[i] for i in draw.permutation(len(batches)))
+        dealt = list(deal(windows, rows, tokens))
+        yield from (dealt[i] for i in draw.permutation(len(dealt)))
 
 
 def _splice(

@@ -3,6 +3,8 @@
 from collections.abc import Callable, Iterable, Iterator
 from typing import Any
 
+from polyseme.parallel import batches
+
 SHARD_CHARACTERS = 4_000_000
 
 Mapper = Callable[[Callable[[list[str]], Any], Iterable[list[str]]], Iterable[Any]]
@@ -11,14 +13,7 @@ Mapper = Callable[[Callable[[list[str]], Any], Iterable[list[str]]], Iterable[An
 
 def shards(documents: Iterable[str], characters: int = SHARD_CHARACTERS) -> Iterator[list[str]]:
     """A document longer than a shard is cut, which loses the few pairs across the cut."""
-    shard: list[str] = []
-    size = 0
-    for document in documents:
-        for start in range(0, len(document), characters):
-            shard.append(document[start : start + characters])
-            size += len(shard[-1])
-            if size >= characters:
-                yield shard
-                shard, size = [], 0
-    if shard:
-        yield shard
+    pieces = (
+        text[i : i + characters] for text in documents for i in range(0, len(text), characters)
+    )
+    return batches(pieces, len, lambda _: characters)
