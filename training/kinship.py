@@ -101,11 +101,8 @@ class Kinship:
 
         @cache
         def column(word: str) -> int | None:
-            entries = [] if word in ENGLISH_STOP_WORDS else wordnet.analyses([word])
-            if not entries:
-                return None
-            commonest = max(entries, key=lambda entry: wordnet.sense_tagged[entry.senses.start])
-            return columns.setdefault(commonest.lemma, len(columns))
+            entry = None if word in ENGLISH_STOP_WORDS else wordnet.commonest(word)
+            return columns.setdefault(entry.lemma, len(columns)) if entry else None
 
         def words(text: str) -> set[int | None]:
             return set(map(column, re.findall("[a-z]{2,}", text.lower()))) - {None}
