@@ -16,6 +16,7 @@ from polyseme.model import open_encoder_method
 from polyseme.sense_vectors import SenseVectors
 from training.export import export_senses
 from training.groups import build_groups
+from training.lexicon import synset_rows
 from training.reading import read_windows
 from training.recipe import Recipe
 from training.spotter import train_spotter
@@ -46,7 +47,7 @@ def fit_heads(recipe: Recipe, work: Path) -> None:
 def _related(senses: np.ndarray, wordnet: Path) -> np.ndarray:
     """The mean of the synsets that WordNet links each to."""
     synsets = list(read_synsets(wordnet))
-    rows = {(synset.offset, synset.pos): row for row, synset in enumerate(synsets)}
+    rows = synset_rows(synsets)
     pairs = [(row, rows[to, pos]) for row, s in enumerate(synsets) for _, to, pos in s.pointers]
     ends = np.array(pairs, int).reshape(-1, 2).T
     links = sparse.csr_array((np.ones(len(pairs), np.float32), ends), (len(rows), len(rows)))

@@ -15,6 +15,7 @@ from polyseme.encoder import cosines
 from polyseme.inventory.database import SynsetRecord, key_lemma
 from polyseme.inventory.wordnet import WordNet
 from polyseme.text.tokens import spelling
+from training.lexicon import synset_rows
 
 _DERIVED = ("+", "\\", "<", "=")
 _ORGANISMS = ("noun.animal", "noun.plant")
@@ -49,7 +50,7 @@ class Kinship:
         self._wordnet, self._synsets, self._vectors = wordnet, synsets, vectors
         self.pairs = pairs = Pairs(wordnet)
         self._left, self._right = wordnet.sense_synset[[pairs.left, pairs.right]]
-        self._rows = {(synset.offset, synset.pos): row for row, synset in enumerate(synsets)}
+        self._rows = synset_rows(synsets)
         self._itself = sparse.eye_array(len(synsets), dtype=np.float32, format="csr")
         self._step = normalize(self._links(), "l1")
         self._up = self._matrix([row] * (row >= 0) for row in wordnet.synset_hypernym.tolist())

@@ -2,12 +2,13 @@
 
 import json
 from collections import Counter, defaultdict
+from collections.abc import Iterator, Sequence
 from pathlib import Path
 from typing import NamedTuple
 
 import numpy as np
 
-from polyseme.inventory.database import POS_FILES, key_lemma, key_pos, read_synsets
+from polyseme.inventory.database import POS_FILES, SynsetRecord, key_lemma, key_pos, read_synsets
 from polyseme.inventory.tables import Strings
 from polyseme.text.tokens import spelling
 
@@ -28,13 +29,12 @@ def compile_lexicon(source: Path, out: Path) -> None:
     """The synsets are in the order of their interlingual ids."""
     out.mkdir(parents=True, exist_ok=True)
     synsets = list(read_synsets(source))
-    rows = {(synset.offset, synset.pos): row for row, synset in enumerate(synsets)}
+    rows = synset_rows(synsets)
     senses = []
-    for line in (source / "index.sense").read_text().splitlines():
-        key, offset, rank, tagged = line.split()
+    for key, offset, rank, tagged in read_sense_index(source):
         lemma, pos = key_lemma(key), key_pos(key)
-        order = spelling(lemma), "nvar".index(pos), lemma, int(rank)
-        senses.append(_SenseRow(*order, key, rows[int(offset), pos], int(tagged)))
+        order = spelling(lemma), "nvar".index(pos), lemma, rank
+        senses.append(_SenseRow(*order, key, rows[offset, pos], tagged))
     senses.sort()
     spellings = Counter(sense.spelling for sense in senses)
     arrays = {
@@ -51,9 +51,24 @@ def compile_lexicon(source: Path, out: Path) -> None:
     }
     for name, array in arrays.items():
         np.save(out / f"{name}.npy", array)
-    lexnames = [line.split()[1] for line in (source / "lexnames").read_text().splitlines()]
-    facts = {"version": "3.0", "lexnames": lexnames, "irregular": _irregular(source)}
+    facts = {"version": "3.0", "lexnames": read_lexnames(source), "irregular": _irregular(source)}
     (out / "facts.json").write_text(json.dumps(facts, separators=(",", ":")))
+
+
+def synset_rows(synsets: Sequence[SynsetRecord]) -> dict[tuple[int, str], int]:
+    """By offset and part of speech, which is how a pointer names a synset."""
+    return {(synset.offset, synset.pos): row for row, synset in enumerate(synsets)}
+
+
+def read_sense_index(source: Path) -> Iterator[tuple[str, int, int, int]]:
+    """Each sense's key, its synset's offset, its rank, and how often SemCor tags it."""
+    for line in (source / "index.sense").read_text("utf-8").splitlines():
+        key, offset, rank, tagged = line.split()
+        yield key, int(offset), int(rank), int(tagged)
+
+
+def read_lexnames(source: Path) -> list[str]:
+    return [line.split()[1] for line in (source / "lexnames").read_text().splitlines()]
 
 
 def _irregular(source: Path) -> dict[str, list[tuple[str, str]]]:

@@ -13,6 +13,7 @@ from polyseme.language import English
 from polyseme.methods.semantic_space.categories import Categories, compile_categories
 from polyseme.methods.semantic_space.settings import PRESETS
 from polyseme.methods.semantic_space.space import corpus_space
+from training.lexicon import read_lexnames, read_sense_index, synset_rows
 from training.plain_text import documents
 
 CATEGORY_MASS = 20
@@ -42,7 +43,7 @@ def build_semantic_space(corpora: Path, out: Path) -> None:
 def wordnet_thesaurus(folder: Path) -> Thesaurus:
     """Branches of the hypernym hierarchy, and topic domains."""
     synsets = list(read_synsets(folder))
-    rows = {(synset.offset, synset.pos): row for row, synset in enumerate(synsets)}
+    rows = synset_rows(synsets)
     pointers = [
         [(symbol, rows[offset, pos]) for symbol, offset, pos in each.pointers if symbol in _SYMBOLS]
         for each in synsets
@@ -66,10 +67,9 @@ def _read_senses(
 ) -> tuple[dict[str, dict[int, float]], np.ndarray]:
     """How likely each word's synsets are, and how much each synset is used."""
     counts: dict[str, dict[int, float]] = defaultdict(dict)
-    for line in (folder / "index.sense").read_text("utf-8").splitlines():
-        key, offset, rank, tagged = line.split()
+    for key, offset, rank, tagged in read_sense_index(folder):
         if (word := key_lemma(key)).isalpha():
-            counts[word][rows[int(offset), key_pos(key)]] = int(tagged) + 1 / int(rank)
+            counts[word][rows[offset, key_pos(key)]] = tagged + 1 / rank
     masses = np.zeros(len(rows))
     for synsets in counts.values():
         total = sum(synsets.values())
@@ -116,7 +116,7 @@ def _categorize(
         if masses[row] < CATEGORY_MASS and parents[row] != ROOT:
             masses[parents[row]] += masses[row]
 
-    lexnames = [line.split()[1] for line in (folder / "lexnames").read_text().splitlines()]
+    lexnames = read_lexnames(folder)
     names: dict[int, tuple[str, str]] = defaultdict(lambda: ("", ""))
     for row in order:
         lexname = lexnames[synsets[row].lexname]
