@@ -12,31 +12,29 @@ import typer
 
 from polyseme.induction.nearest import nearest_senses
 from polyseme.inventory import open_wordnet
-from polyseme.learning.corpus import context
 from polyseme.uses import use_at
-from training.masc import read_masc
+from training import practice
+from training.masc import read_sense_map
 
 _FEWEST_USES, _MOST_USES = 8, 12
 
 
 def main(masc: Path) -> None:
-    words, keys = defaultdict(lambda: defaultdict(list)), {}
-    for text, items, _ in read_masc(masc):
-        for start, end, word, gold in items:
-            if word.get("pos") in ("NOUN", "VERB") and gold:
-                words[word["lemma"], word["pos"]][word["sense"]].append(context(text, start, end))
-                keys[word["sense"]] = gold
-    wordnet, right = open_wordnet(), defaultdict(list)
-    for (lemma, pos), senses in words.items():
-        clusters = {}
-        for sense, contexts in senses.items():
-            if len(contexts) >= _FEWEST_USES:
-                random.Random(0).shuffle(contexts)
-                clusters[sense] = [use_at(*each) for each in contexts[:_MOST_USES]]
+    wordnet, keys, right = open_wordnet(), read_sense_map(masc), defaultdict(list)
+    for word, examples in practice.masc(masc).items():
+        lemma, _, pos = word.rpartition(".")
+        senses, clusters = defaultdict(list), {}
+        for example in examples:
+            if example.sense in keys:
+                senses[example.sense].append(example)
+        for sense, own in senses.items():
+            if len(own) >= _FEWEST_USES:
+                random.Random(0).shuffle(own)
+                clusters[sense] = [use_at(e.text, e.start, e.end) for e in own[:_MOST_USES]]
         if len(clusters) < 2:
             continue
         together = nearest_senses(lemma, list(clusters.values()), wordnet)
-        entries = wordnet.named(lemma, pos[0].lower())
+        entries = wordnet.named(lemma, pos)
         first = wordnet.keys[entries[0].senses.start] if entries else None
         for (sense, uses), nearest in zip(clusters.items(), together, strict=True):
             right["with the other clusters"].append(nearest in keys[sense])

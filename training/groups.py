@@ -20,6 +20,7 @@ from polyseme.inventory.database import read_synsets
 from polyseme.inventory.wordnet import GROUPS_FILE, WordNet
 from polyseme.sense_vectors import SenseVectors
 from training.kinship import Kinship, Pairs
+from training.masc import read_sense_map
 
 # Chosen on SemEval-2007, MASC and the development part of tests/data/homonyms.tsv.
 _KEPT = 0.56  # groups for each sense: a half, and room for text unlike SemCor
@@ -54,9 +55,8 @@ def measure_kinship(wordnet: WordNet, wordnet_source: Path, model: Path) -> Kins
 
 def read_relations(wordnet: WordNet, pairs: Pairs, masc: Path | None) -> np.ndarray:
     listed = defaultdict(set)
-    lines = (masc / "manual_map.txt").read_text().splitlines() if masc else []
-    for sense, keys in map(str.split, lines):  # a sense's id is its entry's, a dot and a number
-        for key in keys.split(","):
+    for sense, keys in read_sense_map(masc).items() if masc else ():
+        for key in keys:
             listed[key].add(sense)
 
     def relation(left: int, right: int) -> Relation:
@@ -65,6 +65,7 @@ def read_relations(wordnet: WordNet, pairs: Pairs, masc: Path | None) -> np.ndar
             return Relation.UNKNOWN
         if ours & theirs:
             return Relation.SAME_SENSE
+        # A sense's id is its entry's, a dot and a number.
         ours, theirs = ({sense.rpartition(".")[0] for sense in side} for side in (ours, theirs))
         return Relation.OTHER_SENSE if ours & theirs else Relation.OTHER_ENTRY
 

@@ -10,10 +10,15 @@ from polyseme.formats.raganato import Item, LabelledText
 _GAPS = {"NO_BREAK": "", "SPACE_BREAK": " ", "SENTENCE_BREAK": " "}
 
 
+def read_sense_map(folder: Path) -> dict[str, frozenset[str]]:
+    """The WordNet keys of each of the dictionary's senses."""
+    rows = map(str.split, (folder / "manual_map.txt").read_text().splitlines())
+    return {sense: frozenset(keys.split(",")) for sense, keys in rows}
+
+
 def read_masc(folder: Path) -> Iterator[LabelledText]:
     """An item's `sense` is from the New Oxford American Dictionary, and `gold` its WordNet keys."""
-    rows = map(str.split, (folder / "manual_map.txt").read_text().splitlines())
-    keys = {sense: frozenset(mapped.split(",")) for sense, mapped in rows}
+    keys = read_sense_map(folder)
     with tarfile.open(folder / "masc.tar.gz") as archive:
         for member in filter(lambda member: member.name.endswith(".xml"), archive):
             parts, items, end = [], [], 0
