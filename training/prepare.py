@@ -3,7 +3,6 @@
 import random
 import shutil
 from array import array
-from bisect import bisect_left, bisect_right
 from collections import Counter
 from collections.abc import Iterable, Iterator
 from itertools import chain
@@ -26,7 +25,7 @@ from training import plain_text
 from training.lexicon import compile_lexicon
 from training.recipe import Recipe
 from training.screening import Screen
-from training.tagged import examples, read_tagged, sense_number, tagged_glosses
+from training.tagged import examples, items_within, read_tagged, sense_number, tagged_glosses
 from training.windows import NONE, Windows
 
 _MOST_CANDIDATES = 96
@@ -98,9 +97,7 @@ class _Builder:
         for (_, span), proposal in self._proposer.scan(passage):
             spans[span] = tuple(synset[proposal.candidates.senses].tolist()), []
         classes = [NONE] * len(tokens)
-        low = bisect_right(text.items, tokens[0].start, key=lambda item: item.end)
-        high = bisect_left(text.items, tokens[-1].end, key=lambda item: item.start)
-        for item in text.items[low:high]:
+        for item in items_within(text, tokens[0].start, tokens[-1].end):
             if not (span := token_span(passage, item.start, item.end)):
                 continue
             classes[span[0] : span[1]] = [_class(item, text)] * (span[1] - span[0])

@@ -1,6 +1,5 @@
 """Turns SemCor into labelled proposals for the spotter."""
 
-from bisect import bisect_left, bisect_right
 from collections.abc import Callable, Iterator
 from typing import NamedTuple
 
@@ -9,6 +8,7 @@ from polyseme.inventory.wordnet import WordNet
 from polyseme.spotting.proposals import Proposal, Proposed, Proposer
 from polyseme.text import function_words
 from polyseme.text.passages import Passage, passages
+from training.tagged import items_within
 
 NO_SENSE = -1
 UNKNOWN = -2
@@ -30,13 +30,12 @@ def label_passages(
     text: LabelledText, shown: str, wordnet: WordNet, proposer: Proposer
 ) -> Iterator[LabelledPassage]:
     """`shown` is the text, perhaps in another letter case."""
-    starts, ends = [item.start for item in text.items], [item.end for item in text.items]
     for passage in passages(shown):
         proposed = proposer.scan(passage)
         labels = []
         for use, proposal in proposed:
             (first, end), start, stop = use.span, use.start, use.end
-            items = text.items[bisect_right(ends, start) : bisect_left(starts, stop)]
+            items = items_within(text, start, stop)
             span = _Span(start, stop, text.text[start:stop], end - first > 1)
             # Where only the verbs are tagged, only their multiwords can be judged without bias.
             judged = text.attributes.get("part") != "brownv" or (

@@ -2,6 +2,7 @@
 
 import gzip
 import re
+from bisect import bisect_left, bisect_right
 from collections.abc import Container, Iterable, Iterator
 from pathlib import Path
 from random import Random
@@ -28,6 +29,12 @@ def sense_number(wordnet: WordNet, key: str) -> int | None:
                 if wordnet.keys[sense] in (key, key.replace("%3:", "%5:")):
                     return sense
     return None
+
+
+def items_within(text: LabelledText, start: int, end: int) -> list[Item]:
+    """Those that overlap these characters."""
+    first = bisect_right(text.items, start, key=lambda item: item.end)
+    return text.items[first : bisect_left(text.items, end, key=lambda item: item.start)]
 
 
 def read_tagged(path: Path, wordnet: WordNet) -> Iterator[LabelledText]:
