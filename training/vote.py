@@ -24,7 +24,7 @@ from polyseme.language import English
 from polyseme.learning.learners import METHODS
 from polyseme.learning.lessons import Lesson, make_lessons
 from polyseme.learning.weighting import FITTED_NEW_SENSES, doubt_evidence, evidence
-from polyseme.methods.learner import UNLABELLED, Learner
+from polyseme.methods.learner import UNLABELLED, Learner, learn_state
 from polyseme.model import open_encoder_method
 from polyseme.text.passages import sentences
 from polyseme.text.tokens import tokenize
@@ -132,8 +132,7 @@ def _task(
     known = np.concatenate([labels[taught], np.full(len(unlabelled), UNLABELLED)])
     opinions = []
     for learner in learners:
-        state = learner.study(studied)
-        state = learner.fit(state, learner.describe(state, studied), known, [""] * senses)
+        state = learn_state(learner, studied, known, [""] * senses)
         opinions.append(learner.judge(state, learner.describe(state, [uses[i] for i in tested])))
     amounts = Lesson(
         lesson.taught._replace(names=[""] * senses), list(taught), [], [], list(unlabelled)

@@ -12,7 +12,7 @@ from polyseme.learning.learned import Fitted
 from polyseme.learning.lessons import Lesson
 from polyseme.learning.weighting import weigh
 from polyseme.methods.learned import LearnedMethod
-from polyseme.methods.learner import Learner, Rows, State
+from polyseme.methods.learner import Learner, Rows, State, learn_state
 from polyseme.methods.protocol import Opinion
 from polyseme.occurrences import Occurrences
 from polyseme.uses import Use, use_at
@@ -29,9 +29,7 @@ def fit_clusters(
 
     count = len(lesson.taught.names)
     with threadpool_limits(1, "blas"):
-        state = learner.study(uses)
-        rows = learner.describe(state, uses)
-        state = learner.fit(state, rows, np.array(lesson.labels), [""] * count)
+        state = learn_state(learner, uses, np.array(lesson.labels), [""] * count)
     nothing = np.zeros(0, int)
     untried = Trial(nothing, nothing, {learner.name: Opinion(np.zeros((0, count)), nothing)})
     (weighting,) = weigh([lesson], [untried], [learner], language)

@@ -4,7 +4,7 @@ import numpy as np
 
 from polyseme.language import Language
 from polyseme.learning.lessons import Lesson
-from polyseme.methods.learner import Learner
+from polyseme.methods.learner import Learner, learn_state
 from polyseme.uses import Use, use_at
 
 
@@ -17,10 +17,8 @@ def settle(lesson: Lesson, uses: list[Use], learner: Learner, language: Language
     if not lesson.other_uses:
         return
     clear = [i for i in range(len(lesson.examples)) if i not in lesson.other_uses]
-    clear_uses = [uses[i] for i in clear]
-    state = learner.study(clear_uses)
     labels = np.array(lesson.labels)[clear]
-    state = learner.fit(state, learner.describe(state, clear_uses), labels, lesson.descriptions())
+    state = learn_state(learner, [uses[i] for i in clear], labels, lesson.descriptions())
     for i, others in list(lesson.other_uses.items()):
         rivals, sense = [lesson.examples[i], *others], lesson.labels[i]
         rival_uses = [uses[i], *(use_at(*other, language.tokenize) for other in others)]

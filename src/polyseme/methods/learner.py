@@ -74,3 +74,11 @@ class Learner(Protocol):
     def explain(self, state: State, rows: Rows, sense: int) -> list[str]:
         """A few words or short phrases: the evidence for `sense` in the one row given."""
         ...
+
+
+def learn_state(
+    learner: Learner, uses: Sequence[Use], labels: np.ndarray, definitions: Sequence[str]
+) -> State:
+    """All of a learner's steps, for uses that are fitted only once."""
+    state = learner.study(uses)
+    return learner.fit(state, learner.describe(state, uses), labels, definitions)
