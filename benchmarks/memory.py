@@ -17,7 +17,7 @@ import tempfile
 from pathlib import Path
 
 import polyseme
-from polyseme.formats.writers import OutputFormat, write
+from polyseme.formats.writers import OutputFormat, encoded, join
 
 SENTENCE = "They all sat by the bank and saw {} boats. "  # ten words
 SHAPES = ("lines.jsonl", "rows.csv", "one.txt", "one.jsonl")
@@ -46,7 +46,7 @@ def stand_in(path: str, format: str) -> None:
             yield polyseme.Word(*found.span(), "bank", "bank", "n", sense, 0.9)
 
     results = ((document, words(document.text)) for document in polyseme.read(path))
-    write(OutputFormat(format), results, sys.stdout.buffer)
+    join(OutputFormat(format), encoded(OutputFormat(format), results, 0), sys.stdout.buffer)
 
 
 def peak_megabytes(path: Path, format: str, model: str | None) -> float:

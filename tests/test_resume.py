@@ -16,7 +16,7 @@ from hypothesis import strategies as st
 import polyseme
 from polyseme.batch.sharding import shards
 from polyseme.formats.documents import read_documents
-from polyseme.formats.writers import OutputFormat, write
+from polyseme.formats.writers import OutputFormat, encoded, join
 from polyseme.workers.executor import Executor
 from tests.long_runs import POLYSEME, joined, parts, started, until, write_corpus, write_french
 
@@ -126,7 +126,8 @@ def test_shards_and_a_huge_document_join_into_what_one_writer_gives(run, tmp_pat
     options = "--format", format, "--top=2", "--workers=2"
     assert run("tag", "in.jsonl", *options, "-o", "sharded").code == 0
     with (tmp_path / "whole").open("wb") as out:
-        write(format, tagger.stream(read_documents([tmp_path / "in.jsonl"]), top=2), out)
+        results = tagger.stream(read_documents([tmp_path / "in.jsonl"]), top=2)
+        join(format, encoded(format, results, 0), out)
     assert (tmp_path / "sharded").read_bytes() == (tmp_path / "whole").read_bytes()
 
 

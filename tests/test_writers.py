@@ -16,7 +16,7 @@ from polyseme import Document, Sense, Target, Word
 from polyseme.cli.output import open_binary
 from polyseme.formats import jsonl, parquet
 from polyseme.formats.examples import read_examples
-from polyseme.formats.writers import OutputFormat, format_for, join, render, write
+from polyseme.formats.writers import OutputFormat, encoded, format_for, join, render
 
 TEXTS = st.text("ab .,;=|#<&\"'\t\r\n\x85\u2028\u0301银😀", max_size=30)
 TREEBANK = """\
@@ -49,7 +49,7 @@ def tagged(text, **fields):
 
 
 def written(format, results):
-    write(OutputFormat(format), results, out := io.BytesIO())
+    join(OutputFormat(format), encoded(OutputFormat(format), results, 0), out := io.BytesIO())
     return out.getvalue()
 
 

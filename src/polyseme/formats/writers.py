@@ -1,4 +1,4 @@
-"""Writes results in every output format, in one go or as shards that are joined later.
+"""Writes results in every output format.
 
 A format is two steps. The first turns documents into pieces, and depends on nothing but each
 document and its number, so it can run anywhere. The second puts pieces into one file.
@@ -81,19 +81,11 @@ def format_for(path: Path) -> OutputFormat | None:
     return next((format for suffix, format in _SUFFIXES.items() if name.endswith(suffix)), None)
 
 
-def write(format: OutputFormat, results: Results, out: BinaryIO, first: int = 0) -> None:
-    """Writes a whole file, whose documents are numbered from `first`.
-
-    It goes word by word, so one huge document takes no more memory than its text.
-    """
-    _WRITERS[format].assemble(encoded(format, results, first), out)
-
-
 def render(format: OutputFormat, results: Results, first: int) -> bytes:
     """A shard, which is of use only to `join`. Its documents are numbered from `first`.
 
     A shard holds whole documents and is in memory, at up to 600 bytes a word (more in CSV). So
-    give one huge document to `write`, or expect that cost.
+    a huge document is better `encoded`.
     """
     shard = BytesIO()
     shard.writelines(encoded(format, results, first))
@@ -101,11 +93,12 @@ def render(format: OutputFormat, results: Results, first: int) -> bytes:
 
 
 def join(format: OutputFormat, shards: Iterable[bytes], out: BinaryIO) -> None:
-    """Writes the bytes that `write` would have, holding one shard at a time."""
+    """Writes a whole file from what `render` or `encoded` gave, holding one shard at a time."""
     _WRITERS[format].assemble(chain.from_iterable(map(BytesIO, shards)), out)
 
 
 def encoded(format: OutputFormat, results: Results, first: int) -> Iterator[bytes]:
+    """As `render`, but word by word, so a document takes no more memory than its text."""
     # JSON can carry half of a surrogate pair, and the backslash form is its JSON escape.
     pieces = _WRITERS[format].pieces(results, first)
     return (piece.encode(errors="backslashreplace") for piece in pieces)
