@@ -11,10 +11,6 @@ from polyseme.loading import from_files, load, to_files
 from polyseme.tagger import Tagger
 
 
-def model_files(model: Path | None) -> list[Path]:
-    return store.model_files(model) if model else []
-
-
 def definition_files() -> list[Path]:
     return [cache_file()] if os.access(cache_file(), os.R_OK) else []
 

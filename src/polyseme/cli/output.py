@@ -39,9 +39,9 @@ def open_binary(path: Path | None = None, inputs: Iterable[Path] = ()) -> Iterat
 
 
 @contextmanager
-def open_output(path: Path | None = None, inputs: Iterable[Path] = ()) -> Iterator[TextIO]:
-    """Like `open_binary`, for text: UTF-8 whatever the locale."""
-    with open_binary(path, inputs) as file:
+def open_output() -> Iterator[TextIO]:
+    """Standard output, for text: UTF-8 whatever the locale."""
+    with open_binary() as file:
         out = io.TextIOWrapper(file, "utf-8", "backslashreplace", "\n", file.isatty())
         try:
             yield out

@@ -13,7 +13,7 @@ import typer
 import polyseme
 from polyseme.batch.folder import check_inputs, fingerprint, open_parts
 from polyseme.batch.sharding import shards, with_pauses
-from polyseme.batch.snapshot import definition_files, model_files
+from polyseme.batch.snapshot import definition_files
 from polyseme.batch.tagging import Tagged, Tagging
 from polyseme.cli.options import (
     Coarse,
@@ -33,6 +33,7 @@ from polyseme.deciding import Options
 from polyseme.errors import InputError, LanguageWarning
 from polyseme.formats.documents import STDIN, Reading, find_files, typed_documents
 from polyseme.formats.writers import OutputFormat, format_for, join
+from polyseme.store import model_files
 from polyseme.tagger import DEFAULT_TOP
 from polyseme.workers.executor import Executor
 from polyseme.workers.release import release
@@ -158,7 +159,7 @@ def _describe(
     """All that the output depends on. A run that met a bad record can go on with --skip-bad."""
     return {
         "release": release(),
-        "model": fingerprint(model_files(model)),
+        "model": fingerprint(model_files(model) if model else []),
         "downloaded definitions": fingerprint(definition_files()),
         "input": fingerprint(chain(texts, map(str, files), files)),
         "reading options": {k: v for k, v in asdict(reading).items() if k != "skip_bad"},

@@ -5,6 +5,7 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
+_BINS = 10
 _THRESHOLDS = (0.0, 0.3, 0.4, 0.5, 0.6, 0.7, 0.8, 0.9, 0.95)
 
 
@@ -35,9 +36,9 @@ def bootstrap_interval(right: np.ndarray, answered: np.ndarray) -> tuple[float, 
     return float(low), float(high)
 
 
-def calibration_error(right: np.ndarray, confidence: np.ndarray, bins: int = 10) -> float:
+def calibration_error(right: np.ndarray, confidence: np.ndarray) -> float:
     """The mean gap between confidence and accuracy, over bins of equal width."""
-    which = np.minimum((confidence * bins).astype(int), bins - 1)
+    which = np.minimum((confidence * _BINS).astype(int), _BINS - 1)
     return float(np.abs(np.bincount(which, right - confidence)).sum() / max(len(right), 1))
 
 
