@@ -19,6 +19,7 @@ from polyseme.batch.tagging import Tagged
 from polyseme.errors import InputError
 from polyseme.files import CLUTTER, PARTIAL, check_writable, making, replacing
 from polyseme.formats.documents import STDIN
+from polyseme.formats.lines import is_rereadable
 from polyseme.formats.writers import OutputFormat, join
 from polyseme.workers.release import checksum
 
@@ -119,7 +120,7 @@ def check_inputs(folder: Path, paths: Sequence[Path], files: Sequence[Path]) -> 
         if path != STDIN and out.is_relative_to(path.resolve()):
             raise InputError(f"{folder} would be read as input from {path}; name one outside it")
     for file in files:
-        if file == STDIN or not file.is_file():
+        if not is_rereadable(file):
             name = "standard input" if file == STDIN else file
             raise InputError(
                 f"a run to a folder needs files that it can read again, unlike {name}; "

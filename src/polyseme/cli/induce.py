@@ -23,6 +23,7 @@ from polyseme.errors import InputError
 from polyseme.formats.documents import Reading, find_files
 from polyseme.formats.examples import read_examples
 from polyseme.formats.export import check_format
+from polyseme.formats.lines import is_rereadable
 from polyseme.induction.induce import METHODS
 from polyseme.induction.reading import Progress
 from polyseme.store import MANIFEST, check_destination
@@ -81,7 +82,7 @@ def induce(
         spare_inputs(file, [*files, *filter(None, [labels])])
     for file in filter(None, (export, assign)):
         check_format(file)
-    if assign and not all(map(Path.is_file, files)):
+    if assign and not all(map(is_rereadable, files)):
         raise InputError("--assign reads the corpus twice, so save it to a file first")
     with open_documents(files, reading, bar=False) as documents:  # the status takes its place
         with _status() as progress:

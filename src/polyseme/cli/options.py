@@ -11,6 +11,7 @@ import typer
 
 from polyseme.errors import InputError
 from polyseme.formats.documents import STDIN, Documents, InputFormat, Progress, Reading
+from polyseme.formats.lines import is_rereadable
 from polyseme.formats.table import printable
 from polyseme.learning.learners import HYBRID, METHODS
 
@@ -127,7 +128,7 @@ def open_documents(
 def _progress_bar(files: Sequence[Path]) -> Iterator[Progress]:
     from rich import console, progress
 
-    sized = all(file != STDIN and file.is_file() for file in files)
+    sized = all(map(is_rereadable, files))
     with progress.Progress(
         progress.BarColumn(),
         progress.TaskProgressColumn(),

@@ -32,6 +32,7 @@ from polyseme.cli.output import open_binary
 from polyseme.deciding import Options
 from polyseme.errors import InputError, LanguageWarning
 from polyseme.formats.documents import STDIN, Reading, find_files, typed_documents
+from polyseme.formats.lines import is_rereadable
 from polyseme.formats.writers import OutputFormat, format_for, join
 from polyseme.store import model_files
 from polyseme.tagger import DEFAULT_TOP
@@ -135,7 +136,7 @@ def tag(
             parts.write(work.run(filter(parts.lacks, shards(documents)), executor))
         else:
             out = stack.enter_context(open_binary(path, files))
-            piped = any(file == STDIN or not file.is_file() for file in files)
+            piped = not all(map(is_rereadable, files))
             results = work.run(shards(with_pauses(documents) if piped else documents), executor)
             join(format, _flushing(results, out), out)
 

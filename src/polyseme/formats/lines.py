@@ -49,6 +49,11 @@ def open_bytes(path: Path, count: Callable[[int], None] = lambda _: None) -> Ite
         yield cast(BinaryIO, gzip.GzipFile(fileobj=file) if packed else file)
 
 
+def is_rereadable(path: Path) -> bool:
+    """Unlike standard input or a pipe."""
+    return path != STDIN and path.is_file()
+
+
 def check_encoding(encoding: str) -> None:
     try:
         "a".encode(encoding)

@@ -11,7 +11,7 @@ from typing import Any, BinaryIO
 from polyseme.errors import InputError
 from polyseme.extras import require
 from polyseme.formats.jsonl import as_json
-from polyseme.formats.lines import STDIN
+from polyseme.formats.lines import is_rereadable
 from polyseme.formats.records import NoTextColumn, Record, find_field, no_text
 from polyseme.formats.word_rows import COLUMNS, OTHER, as_text, read_word_rows, spread
 
@@ -28,7 +28,7 @@ def parquet_records(
     arrow, parquet = require("pyarrow", "parquet"), require("pyarrow.parquet", "parquet")
     number = size = 0
     with ExitStack() as stack:
-        if path != STDIN and path.is_file():
+        if is_rereadable(path):
             source: BinaryIO = stack.enter_context(path.open("rb"))
             size = path.stat().st_size
         else:  # the index is at the end
