@@ -14,7 +14,7 @@ from polyseme.formats.folders import files_below
 from polyseme.formats.lines import STDIN as STDIN
 from polyseme.formats.lines import Lines, numbered, open_bytes
 from polyseme.formats.raganato import read_unlabelled
-from polyseme.formats.reading import OTHER_WORKBOOKS, WORKBOOKS, format_of
+from polyseme.formats.reading import OTHER_WORKBOOKS, WORKBOOKS, format_of, unpacked_name
 from polyseme.formats.reading import InputFormat as InputFormat
 from polyseme.formats.reading import Reading as Reading
 from polyseme.formats.records import (
@@ -143,7 +143,7 @@ def typed_documents(texts: Iterable[str], reading: Reading) -> Iterator[Document
 
 
 def _cure(path: Path) -> str | None:
-    return _CURES.get(Path(path.name.lower().removesuffix(".gz")).suffix)
+    return _CURES.get(Path(unpacked_name(path)).suffix)
 
 
 def _warn(error: InputError) -> None:

@@ -11,7 +11,14 @@ from typing import NoReturn
 
 from polyseme.errors import InputError
 from polyseme.formats.lines import Lines, open_bytes
-from polyseme.formats.reading import SUFFIXES, TABLES, InputFormat, Reading, format_of
+from polyseme.formats.reading import (
+    SUFFIXES,
+    TABLES,
+    InputFormat,
+    Reading,
+    format_of,
+    unpacked_name,
+)
 from polyseme.formats.table import printable
 from polyseme.store import MANIFEST, is_manifest
 
@@ -73,7 +80,7 @@ def files_below(
 
 def _is_bare(file: Path) -> bool:
     """Whether its name has no suffix, and could be a document's."""
-    name = file.name.lower().removesuffix(".gz")
+    name = unpacked_name(file)
     return not (_SUFFIX.search(name) or _HOUSEKEEPING.match(name))
 
 

@@ -64,9 +64,14 @@ class Reading:
 
 
 def format_of(path: Path) -> InputFormat | None:
-    """The format that a file's name says, before a final `.gz`."""
-    name = path.name.lower().removesuffix(".gz")
+    """The format that a file's name says."""
+    name = unpacked_name(path)
     return next((kind for suffix, kind in SUFFIXES.items() if name.endswith(suffix)), None)
+
+
+def unpacked_name(path: Path) -> str:
+    """In lower case, and without a final `.gz`."""
+    return path.name.lower().removesuffix(".gz")
 
 
 def field_name(key: object) -> str:

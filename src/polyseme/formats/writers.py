@@ -18,7 +18,7 @@ from polyseme.formats.jsonl import jsonl_pieces
 from polyseme.formats.key import key_pieces
 from polyseme.formats.page import page_pieces, write_page
 from polyseme.formats.parquet import write_parquet
-from polyseme.formats.reading import OTHER_WORKBOOKS, WORKBOOKS
+from polyseme.formats.reading import OTHER_WORKBOOKS, WORKBOOKS, unpacked_name
 from polyseme.formats.table import table_pieces
 from polyseme.formats.word_rows import row_pieces, write_tsv
 from polyseme.results import Results
@@ -74,8 +74,8 @@ _WRITERS = {
 
 
 def format_for(path: Path) -> OutputFormat | None:
-    """The format that a file's name asks for, if any, before a final `.gz`."""
-    name = path.name.lower().removesuffix(".gz")
+    """The format that a file's name asks for, if any."""
+    name = unpacked_name(path)
     if name.endswith(WORKBOOKS + OTHER_WORKBOOKS):
         raise InputError(f"{path}: for a spreadsheet, name a .csv file; otherwise give --format")
     return next((format for suffix, format in _SUFFIXES.items() if name.endswith(suffix)), None)
