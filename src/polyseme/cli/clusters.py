@@ -6,8 +6,8 @@ from typing import Annotated
 import typer
 
 import polyseme
-from polyseme.cli.options import Encoding
-from polyseme.cli.output import Format, open_output
+from polyseme.cli.options import Encoding, ListFormat, ListFormatOption
+from polyseme.cli.output import open_output
 from polyseme.errors import InputError
 from polyseme.files import check_output
 from polyseme.formats.examples import read_examples
@@ -24,11 +24,10 @@ Copy = Annotated[
     Path | None,
     typer.Option("-o", "--output", metavar="DIR", help="Save it here. Default: in place."),
 ]
-SummaryFormat = Annotated[Format, typer.Option("--format", case_sensitive=False)]
 
 
 @app.command()
-def show(model: Folder, output_format: SummaryFormat = Format.TABLE) -> None:
+def show(model: Folder, output_format: ListFormatOption = ListFormat.TABLE) -> None:
     """Show each sense's share, words, typical sentences and nearest WordNet sense."""
     write_summary(_open(model), output_format)
 
@@ -72,12 +71,12 @@ def report(model: Folder, file: Path) -> None:
     induced.report(file)
 
 
-def write_summary(induced: InducedTagger, output_format: Format) -> None:
+def write_summary(induced: InducedTagger, output_format: ListFormat) -> None:
     with open_output() as out:
-        if output_format is Format.TABLE:
+        if output_format is ListFormat.TABLE:
             out.write(f"{printable(induced.word)}: {induced.extent}\n")
         for cluster in induced.clusters:
-            if output_format is Format.JSONL:
+            if output_format is ListFormat.JSONL:
                 record = {"word": induced.word, "sense": cluster.name} | cluster._asdict()
                 del record["name"]
                 record["wordnet"] = cluster.wordnet and sense_record(cluster.wordnet)

@@ -1,5 +1,4 @@
 import json
-from enum import StrEnum
 from pathlib import Path
 from typing import Annotated, Any, TextIO
 
@@ -7,7 +6,14 @@ import typer
 from typer.core import TyperCommand
 
 import polyseme
-from polyseme.cli.options import Coarse, Encoding, MinConfidence, ModelFolder
+from polyseme.cli.options import (
+    Coarse,
+    Encoding,
+    MinConfidence,
+    ModelFolder,
+    ReportFormat,
+    ReportFormatOption,
+)
 from polyseme.cli.output import open_output
 from polyseme.errors import InputError
 from polyseme.evaluation import all_words, lexical_sample
@@ -17,14 +23,6 @@ from polyseme.formats.senseval import is_lexical_sample, read_senseval
 from polyseme.formats.table import percent, printable, write_rows
 
 _POS_NAMES = {"n": "nouns", "v": "verbs", "a": "adjectives", "r": "adverbs"}
-
-
-class ReportFormat(StrEnum):
-    TABLE = "table"
-    JSON = "json"
-
-
-ReportFormatOption = Annotated[ReportFormat, typer.Option("--format", case_sensitive=False)]
 
 
 class WithSubcommands(TyperCommand):

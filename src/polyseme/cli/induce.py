@@ -7,18 +7,21 @@ from typing import Annotated
 import typer
 
 import polyseme
-from polyseme.cli.clusters import SummaryFormat, save, write_summary
+from polyseme.cli.clusters import save, write_summary
 from polyseme.cli.options import (
     EncoderName,
     Encoding,
     InputFormatName,
     LanguageCode,
     Lines,
+    ListFormat,
+    ListFormatOption,
+    NewModelFolder,
     SkipBad,
     TextField,
     open_documents,
 )
-from polyseme.cli.output import Format, spare_inputs
+from polyseme.cli.output import spare_inputs
 from polyseme.errors import InputError
 from polyseme.formats.documents import Reading, find_files
 from polyseme.formats.examples import read_examples
@@ -36,9 +39,7 @@ def induce(
     corpus: Annotated[
         list[Path], typer.Argument(help="Files or folders, as for `tag`, or - for stdin.")
     ],
-    output: Annotated[
-        Path, typer.Option("-o", "--output", metavar="DIR", help="The model folder.")
-    ],
+    output: NewModelFolder,
     senses: Annotated[
         int | None, typer.Option(metavar="K", help="Default: as many as the corpus shows.")
     ] = None,
@@ -71,14 +72,15 @@ def induce(
     lines: Lines = False,
     encoding: Encoding = "utf-8",
     skip_bad: SkipBad = False,
-    output_format: SummaryFormat = Format.TABLE,
+    output_format: ListFormatOption = ListFormat.TABLE,
 ) -> None:
     """Find the senses that a word has in a corpus, with no labels."""
     reading = Reading(input_format, text_field, lines, encoding, skip_bad)
     files = find_files(corpus, reading)
     check_destination(output)
-    _check_files([file for file in (report, export, assign) if file], output)
-    for file in filter(None, (report, export, assign)):
+    written = [file for file in (report, export, assign) if file]
+    _check_files(written, output)
+    for file in written:
         spare_inputs(file, [*files, *filter(None, [labels])])
     for file in filter(None, (export, assign)):
         check_format(file)

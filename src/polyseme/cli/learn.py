@@ -12,6 +12,7 @@ from polyseme.cli.options import (
     LanguageCode,
     Lines,
     Methods,
+    NewModelFolder,
     Preset,
     Scheduler,
     SkipBad,
@@ -36,9 +37,7 @@ def learn(
     examples: Annotated[
         Path, typer.Argument(help="CSV, TSV, xlsx or JSONL, with the columns word, sense and text.")
     ],
-    output: Annotated[
-        Path, typer.Option("-o", "--output", metavar="DIR", help="The model folder.")
-    ],
+    output: NewModelFolder,
     method: Methods = None,
     corpus: Annotated[
         list[Path] | None, typer.Option(help="Unlabelled text: a file or folder. Can be repeated.")

@@ -4,6 +4,7 @@ import json
 import sys
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager, nullcontext
+from enum import StrEnum
 from pathlib import Path
 from typing import Annotated, Any
 
@@ -15,6 +16,19 @@ from polyseme.formats.lines import is_rereadable
 from polyseme.formats.table import printable
 from polyseme.learning.learners import HYBRID, METHODS
 
+
+class ListFormat(StrEnum):
+    TABLE = "table"
+    JSONL = "jsonl"
+
+
+class ReportFormat(StrEnum):
+    TABLE = "table"
+    JSON = "json"
+
+
+ListFormatOption = Annotated[ListFormat, typer.Option("--format", case_sensitive=False)]
+ReportFormatOption = Annotated[ReportFormat, typer.Option("--format", case_sensitive=False)]
 MinConfidence = Annotated[
     float, typer.Option(min=0, max=1, metavar="P", help="Abstain below this confidence.")
 ]
@@ -28,6 +42,9 @@ ModelFolder = Annotated[
         metavar="DIR",
         help="A model folder. Default: WordNet's senses.",
     ),
+]
+NewModelFolder = Annotated[
+    Path, typer.Option("-o", "--output", metavar="DIR", help="The model folder.")
 ]
 Workers = Annotated[
     int | None,

@@ -5,17 +5,11 @@ import io
 import sys
 from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
-from enum import StrEnum
 from pathlib import Path
 from typing import BinaryIO, TextIO, cast
 
 from polyseme.files import check_output, naming, replacing
 from polyseme.formats.lines import STDIN
-
-
-class Format(StrEnum):
-    TABLE = "table"
-    JSONL = "jsonl"
 
 
 def spare_inputs(output: Path, inputs: Iterable[Path]) -> None:

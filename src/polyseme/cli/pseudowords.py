@@ -6,7 +6,6 @@ from typing import Annotated, Any, TextIO
 import typer
 
 import polyseme
-from polyseme.cli.evaluate import ReportFormat, ReportFormatOption
 from polyseme.cli.options import (
     Changes,
     EncoderName,
@@ -16,6 +15,8 @@ from polyseme.cli.options import (
     Lines,
     Methods,
     Preset,
+    ReportFormat,
+    ReportFormatOption,
     SkipBad,
     TextField,
     Thesaurus,

@@ -3,8 +3,8 @@ from typing import Annotated
 import typer
 
 import polyseme
-from polyseme.cli.options import Coarse, ModelFolder
-from polyseme.cli.output import Format, open_output
+from polyseme.cli.options import Coarse, ListFormat, ListFormatOption, ModelFolder
+from polyseme.cli.output import open_output
 from polyseme.errors import InputError
 from polyseme.formats.jsonl import dumps, sense_record
 from polyseme.formats.table import meaning, write_rows
@@ -15,7 +15,7 @@ def senses(
     word: Annotated[list[str], typer.Argument(help="A word or a multiword, inflected or not.")],
     model: ModelFolder = None,
     coarse: Coarse = False,
-    output_format: Annotated[Format, typer.Option("--format", case_sensitive=False)] = Format.TABLE,
+    output_format: ListFormatOption = ListFormat.TABLE,
 ) -> None:
     """List a word's senses, the commonest of each part of speech first."""
     written = " ".join(word)
@@ -27,7 +27,7 @@ def senses(
     if not found:
         raise InputError(f"no senses for {written!r}")
     with open_output() as out:
-        if output_format is Format.JSONL:
+        if output_format is ListFormat.JSONL:
             out.writelines(dumps(sense_record(sense)) + "\n" for sense in found)
         elif coarse:
             members = [
