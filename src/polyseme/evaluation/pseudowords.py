@@ -18,8 +18,7 @@ from polyseme.evaluation import lexical_sample
 from polyseme.evaluation.masking import MASK, Pseudoword
 from polyseme.examples import Example
 from polyseme.language import open_language
-from polyseme.learning.corpus import Corpus as GivenCorpus
-from polyseme.learning.corpus import corpus_reader
+from polyseme.learning.corpus import Corpus, corpus_reader
 from polyseme.learning.learn import learn
 from polyseme.learning.learned import LearnedTagger
 from polyseme.learning.lessons import Snippet, snippet
@@ -27,7 +26,7 @@ from polyseme.learning.lessons import Snippet, snippet
 EXAMPLES = 1000
 TESTS = 5000
 
-Corpus = Callable[[], Iterable[str]]
+Texts = Callable[[], Iterable[str]]
 
 _BLANK = "_"
 _REACH = 150  # characters on each side that are compared to find a copied passage
@@ -50,7 +49,7 @@ class Split(NamedTuple):
     tests: list[Example]
     senses: dict[str, str]
     """The word that each sense stands for."""
-    corpus: Corpus
+    corpus: Texts
     """The training text, in which only the unlabelled uses are left as masks."""
     overlap: int
     """How many uses in the test text are in the training text too."""
@@ -58,8 +57,8 @@ class Split(NamedTuple):
 
 def evaluate(
     pseudowords: Sequence[str],
-    train: GivenCorpus,
-    test: GivenCorpus,
+    train: Corpus,
+    test: Corpus,
     *,
     examples: int = EXAMPLES,
     tests: int = TESTS,
@@ -93,8 +92,8 @@ def evaluate(
 
 def draw(
     pseudoword: Pseudoword,
-    train: Corpus,
-    test: Corpus,
+    train: Texts,
+    test: Texts,
     examples: int = EXAMPLES,
     tests: int = TESTS,
     allow_overlap: bool = False,

@@ -23,6 +23,8 @@ _FORMULA_ERRORS = ("#DIV/0!", "#N/A", "#NAME?", "#NULL!", "#NUM!", "#REF!", "#VA
 _OFFSET = re.compile(r"([-+]?\d{1,18})([.,]0{1,2})?")  # with three zeros, it may mean thousands
 _PROBLEMS_SHOWN = 10
 
+Examples = str | PathLike[str] | Iterable[Mapping[str, Any] | Sequence[Any]]
+"""A file, or rows."""
 Found = Iterator[Example | InputError]
 
 
@@ -39,10 +41,7 @@ def read_examples(path: Path, encoding: str | None = None) -> list[Example]:
     return [item for item in found if isinstance(item, Example)]
 
 
-def gather_examples(
-    examples: str | PathLike[str] | Iterable[Mapping[str, Any] | Sequence[Any]],
-) -> list[Example]:
-    """From a file, or from rows."""
+def gather_examples(examples: Examples) -> list[Example]:
     if isinstance(examples, str | PathLike):
         return read_examples(Path(examples))
     return [as_example(row, f"example {i}") for i, row in enumerate(examples, 1)]

@@ -7,13 +7,15 @@ from numbers import Integral
 import numpy as np
 
 from polyseme.errors import InputError
+from polyseme.formats.documents import AnyPath
+from polyseme.formats.examples import Examples
 from polyseme.induction.clusters import Survey
 from polyseme.induction.induced import InducedTagger
-from polyseme.induction.naming import Examples, read_labels
+from polyseme.induction.naming import read_labels
 from polyseme.induction.reading import Occurrence, Progress, is_foreign, read_occurrences
 from polyseme.inventory.vocabulary import TaughtWord, Vocabulary, singular
 from polyseme.language import English, Language, open_language
-from polyseme.learning.corpus import USES_PER_WORD, AnyPath, Corpus, Reservoir
+from polyseme.learning.corpus import USES_PER_WORD, Corpus, Reservoir
 from polyseme.learning.learners import choose, learner_class
 from polyseme.learning.lessons import MAX_SENSES, Lesson, Snippet
 from polyseme.methods.learner import Learner, Sources

@@ -13,11 +13,13 @@ import numpy as np
 from polyseme.deciding import Options, answer
 from polyseme.errors import InputError
 from polyseme.files import check_output, replacing
+from polyseme.formats.documents import AnyPath
+from polyseme.formats.examples import Examples
 from polyseme.formats.export import Record, write_examples
 from polyseme.induction import excerpts
 from polyseme.induction.clusters import Cluster, Survey, describe, rank_members
 from polyseme.induction.fitting import ClusterMethod, fit_clusters
-from polyseme.induction.naming import Examples, Labels, name_clusters, read_labels
+from polyseme.induction.naming import Labels, name_clusters, read_labels
 from polyseme.induction.reading import (
     Occurrence,
     Progress,
@@ -28,7 +30,7 @@ from polyseme.induction.reading import (
 from polyseme.induction.report import Line, render
 from polyseme.inventory.vocabulary import Vocabulary
 from polyseme.language import Language
-from polyseme.learning.corpus import AnyPath, Corpus
+from polyseme.learning.corpus import Corpus
 from polyseme.learning.learned import Contents, Fitted, LearnedTagger
 from polyseme.learning.lessons import Lesson, Snippet, sense_id
 from polyseme.methods.learner import Learner, State

@@ -1,21 +1,18 @@
 """Names clusters from labelled examples, by representativeness."""
 
-from collections.abc import Iterable, Mapping, Sequence
-from os import PathLike
-from typing import Any, NamedTuple
+from collections.abc import Sequence
+from typing import NamedTuple
 
 import numpy as np
 
 from polyseme.errors import InputError
 from polyseme.examples import Example
-from polyseme.formats.examples import gather_examples
+from polyseme.formats.examples import Examples, gather_examples
 from polyseme.inventory.vocabulary import Vocabulary
 from polyseme.learning.lessons import locate, sense_id, snippet
 from polyseme.methods.learner import Learner
 from polyseme.methods.representativeness import log_representativeness, tally
 from polyseme.uses import Use, use_at
-
-Examples = str | PathLike[str] | Iterable[Mapping[str, Any] | Sequence[Any]]
 
 _LEAST_BACKING = 0.2
 
