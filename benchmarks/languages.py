@@ -10,7 +10,7 @@ import typer
 import polyseme
 from benchmarks import samples
 from benchmarks.own_senses import acronym_splits
-from polyseme.evaluation.lexical_sample import evaluate
+from polyseme.evaluation.lexical_sample import as_items, evaluate
 from polyseme.formats.senseval import read_senseval
 
 
@@ -48,7 +48,7 @@ def main(data: Path, encoder: str | None = None) -> None:
     results = []
     for train, held, _ in acronym_splits(samples.acronyms(data, "dev", "spanish")):
         tagger = polyseme.learn(train, language="es", encoder=encoder)
-        results.append(evaluate(tagger, [(e, frozenset([e.sense])) for e in held]))
+        results.append(evaluate(tagger, as_items(held)))
     report("Spanish acronyms, 3 examples", results)
 
 

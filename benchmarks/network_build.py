@@ -10,8 +10,7 @@ from typing import Annotated
 
 import typer
 
-from polyseme.inventory import open_wordnet
-from polyseme.language import English
+from polyseme.language import open_language
 from polyseme.methods.learner import Sources
 from polyseme.methods.network import NetworkLearner, Settings
 from polyseme.methods.network.graph import Network
@@ -37,7 +36,7 @@ def main(
     """The times include reading the text."""
     sources = Sources(lambda: endless(corpora, words))
     wall, cpu = time.perf_counter(), time.process_time()
-    learner = NetworkLearner.create(Settings(), English(open_wordnet()), sources)
+    learner = NetworkLearner.create(Settings(), open_language(), sources)
     wall, cpu = time.perf_counter() - wall, time.process_time() - cpu
     network = Network.from_arrays(learner.shared)
     peak = resource.getrusage(resource.RUSAGE_SELF).ru_maxrss / 1024

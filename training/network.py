@@ -5,8 +5,7 @@ from typing import Annotated
 
 import typer
 
-from polyseme.inventory import open_wordnet
-from polyseme.language import English
+from polyseme.language import open_language
 from polyseme.methods.network.building import build
 from polyseme.methods.network.counts import count
 from polyseme.methods.network.graph import NETWORKS, write_packed
@@ -20,7 +19,7 @@ def build_network(
     """Writes a folder under `out` for the default settings, and one for the paper's."""
     default = Settings()
     # The two have the same link window, so they can share the counts.
-    counts = count(documents(corpora), English(open_wordnet()), default.link_window)
+    counts = count(documents(corpora), open_language(), default.link_window)
     for settings in (default, PAPER):
         write_packed(build(counts, settings), out / settings.embedded)
 

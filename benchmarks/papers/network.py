@@ -14,6 +14,7 @@ from benchmarks.papers import published
 from benchmarks.papers.page import figure, write_table
 from polyseme.examples import Example
 from polyseme.formats.raganato import read_raganato
+from polyseme.inventory.database import key_lemma
 from polyseme.language import open_language
 from polyseme.learning.lessons import snippet
 from polyseme.methods.network import NetworkLearner
@@ -122,6 +123,6 @@ def _semcor(data: Path) -> Sample:
     for text, items, _ in read_raganato(data / "semcor"):
         for item in items:
             for key in sorted(item.gold & SEMCOR.keys())[:1]:
-                word, context = key.partition("%")[0], snippet(text, item.start, item.end)
+                word, context = key_lemma(key), snippet(text, item.start, item.end)
                 sample.setdefault(word, []).append(Example(word, SEMCOR[key], *context))
     return dict(sorted(sample.items()))

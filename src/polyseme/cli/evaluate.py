@@ -72,9 +72,7 @@ def evaluate(
         items = (
             read_senseval(data, gold)
             if senseval
-            else [
-                (example, frozenset([example.sense])) for example in read_examples(data, encoding)
-            ]
+            else lexical_sample.as_items(read_examples(data, encoding))
         )
         report |= lexical_sample.evaluate(polyseme.load(model), items, min_confidence)
     with open_output() as out:

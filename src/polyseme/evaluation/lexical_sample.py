@@ -1,7 +1,7 @@
 """Scores a tagger on labelled examples of a few words."""
 
 from collections import Counter, defaultdict
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from typing import Any
 
 import numpy as np
@@ -13,6 +13,11 @@ from polyseme.learning.lessons import locate, sense_id
 from polyseme.results import Document, Target
 from polyseme.tagger import Tagger
 from polyseme.text.tokens import spelling
+
+
+def as_items(examples: Iterable[Example]) -> list[tuple[Example, frozenset[str]]]:
+    """For `evaluate`, where only an example's own sense is right."""
+    return [(example, frozenset([example.sense])) for example in examples]
 
 
 def evaluate(

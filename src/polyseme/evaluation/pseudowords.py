@@ -155,7 +155,7 @@ def teach(split: Split, **options: Any) -> LearnedTagger:
 
 
 def _score(tagger: LearnedTagger, split: Split) -> dict[str, Any]:
-    report = lexical_sample.evaluate(tagger, [(e, frozenset([e.sense])) for e in split.tests])
+    report = lexical_sample.evaluate(tagger, lexical_sample.as_items(split.tests))
     examples, tests = (
         {word: counts[sense] for sense, word in split.senses.items()}
         for counts in (Counter(e.sense for e in part) for part in (split.examples, split.tests))

@@ -71,8 +71,9 @@ class InducedTagger(LearnedTagger):
     @cached_property
     def clusters(self) -> list[Cluster]:
         """The senses, the commonest first."""
-        members = [[self._uses[i] for i in rows] for rows in self._ranked]
-        return describe(self.word, self._lesson.taught.names, members, self._survey, self.language)
+        return describe(
+            self.word, self._lesson.taught.names, self._members, self._survey, self.language
+        )
 
     @property
     def extent(self) -> str:
@@ -103,8 +104,7 @@ class InducedTagger(LearnedTagger):
         )
         old = self._lesson.taught.names
         landed = [old.index(tag) if tag else None for tag, _ in map(self._decide, given.uses)]
-        members = [[self._uses[i] for i in rows] for rows in self._ranked]
-        chosen = name_clusters(given, landed, members, self._learner)
+        chosen = name_clusters(given, landed, self._members, self._learner)
         names = {i: given.names[sense] for i, sense in enumerate(chosen) if sense is not None}
         named = self._regroup(names, dict(zip(given.names, given.definitions, strict=True)))
         uses = Counter(names.values())
@@ -204,6 +204,10 @@ class InducedTagger(LearnedTagger):
     @cached_property
     def _ranked(self) -> list[list[int]]:
         return rank_members(self._lesson.labels, self._survey.vectors)
+
+    @property
+    def _members(self) -> list[list[Use]]:
+        return [[self._uses[i] for i in rows] for rows in self._ranked]
 
     def _occurrence(self, i: int) -> Occurrence:
         return Occurrence(
