@@ -1,1 +1,1 @@
-"""Runs a corpus in shards: in this process, in local processes or on a Dask cluster."""
+"""Tags a corpus in shards, into one file or a folder in which a run can resume."""

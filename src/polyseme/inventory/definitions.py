@@ -61,9 +61,8 @@ def install_definitions(source: str, wordnet: WordNet) -> int:
         raise InputError(
             f"{source}: incomplete, with {found:,} of {len(definitions):,} definitions"
         )
-    np.save(
-        packed := io.BytesIO(), Strings.pack(definitions)
-    )  # to a file, it would hide a full disk
+    packed = io.BytesIO()  # saving straight to a file, NumPy would hide a full disk
+    np.save(packed, Strings.pack(definitions))
     with making(cache_file().parent), replacing(cache_file()) as file:
         file.write(packed.getbuffer())
     return found
