@@ -1,9 +1,7 @@
 """What is made of the clusters: `python -m benchmarks.induced_models quality|wordnet|scale ...`."""
 
 import random
-import resource
 import tempfile
-import time
 from collections import Counter, defaultdict
 from pathlib import Path
 
@@ -11,7 +9,9 @@ import numpy as np
 import typer
 
 import polyseme
-from benchmarks import command, samples
+from benchmarks import samples
+from benchmarks.command import POLYSEME
+from benchmarks.speed.measuring import run
 from polyseme.evaluation.metrics import calibration_error
 from polyseme.examples import Example
 from polyseme.induction.nearest import nearest_senses
@@ -85,7 +85,7 @@ def wordnet(data: Path) -> None:
 
 @app.command()
 def scale(occurrences: list[int], method: str = "encoder", assign: bool = False) -> None:
-    """Time and peak memory on a file with one occurrence a line. Give the sizes in rising order."""
+    """Time and peak memory on a file with one occurrence a line."""
     lines = (Path(__file__).parent.parent / "examples/cranes.txt").read_text("utf-8").splitlines()
     for count in occurrences:
         with tempfile.TemporaryDirectory() as folder:
@@ -93,11 +93,9 @@ def scale(occurrences: list[int], method: str = "encoder", assign: bool = False)
             with corpus.open("w", encoding="utf-8") as file:
                 file.writelines(f"Note {i}: {lines[i % len(lines)]}\n" for i in range(count))
             options = ["--method", method, *["--assign", Path(folder, "all.csv")] * assign]
-            start = time.perf_counter()
-            command.polyseme("induce", "crane", corpus, "-o", Path(folder, "model"), *options)
-            seconds = time.perf_counter() - start
-            peak = resource.getrusage(resource.RUSAGE_CHILDREN).ru_maxrss / 1024
-            print(f"{count:,} occurrences: {seconds:.1f} s, {peak:.0f} MB")
+            command = [POLYSEME, "induce", "crane", corpus, "-o", Path(folder, "model"), *options]
+            cost = run(command, Path(folder, "out"))
+            print(f"{count:,} occurrences: {cost.seconds:.1f} s, {cost.megabytes:.0f} MB")
 
 
 if __name__ == "__main__":
