@@ -1,7 +1,6 @@
 import json
 import shutil
 import subprocess
-import sys
 from collections import defaultdict
 
 import pytest
@@ -10,6 +9,7 @@ from hypothesis import settings
 import polyseme
 from polyseme.inventory import open_wordnet
 from polyseme.inventory.database import POS_FILES, key_pos
+from tests.long_runs import POLYSEME
 
 settings.register_profile("seeded", derandomize=True, deadline=None, database=None, max_examples=60)
 settings.load_profile("seeded")
@@ -83,7 +83,7 @@ def run(tmp_path):
     """Runs the command in a process of its own, in the test's folder."""
 
     def run(*arguments, stdin=b""):
-        command = [sys.executable, "-m", "polyseme", *map(str, arguments)]
+        command = [*POLYSEME, *map(str, arguments)]
         return Result(subprocess.run(command, input=stdin, capture_output=True, cwd=tmp_path))
 
     return run

@@ -6,6 +6,7 @@ import sys
 import pytest
 
 import polyseme
+from tests.long_runs import POLYSEME
 
 BAT = "🙂 A bat flew out\r\nof the cave."
 
@@ -123,7 +124,7 @@ def test_output_takes_its_format_from_its_name_and_spares_the_input(run, tmp_pat
 
 
 def test_a_closed_pipe_ends_quietly():
-    command = [sys.executable, "-m", "polyseme", "tag", "--format=jsonl", "--text", "A cat. " * 900]
+    command = [*POLYSEME, "tag", "--format=jsonl", "--text", "A cat. " * 900]
     with subprocess.Popen(command, stdout=subprocess.PIPE, stderr=subprocess.PIPE) as process:
         assert process.stdout.read(8) == b'{"text":'
         process.stdout.close()
@@ -143,7 +144,7 @@ def test_senses(run):
 def test_a_file_on_standard_input_is_spared(tmp_path, command):
     (path := tmp_path / "a.txt").write_text("A piano.")
     with path.open() as stdin:
-        arguments = [sys.executable, "-m", "polyseme", *command, "a.txt"]
+        arguments = [*POLYSEME, *command, "a.txt"]
         done = subprocess.run(arguments, stdin=stdin, capture_output=True, cwd=tmp_path)
     assert b"also an input" in done.stderr and path.read_text() == "A piano."
 
@@ -156,7 +157,7 @@ def test_an_output_is_never_unlike_its_name(run, tmp_path, name, cure):
 
 @pytest.mark.skipif(sys.platform == "win32", reason="Windows gives a process no notice")
 def test_a_terminated_run_leaves_no_file(tmp_path):
-    command = [sys.executable, "-m", "polyseme", "tag", "-o", "a.jsonl"]
+    command = [*POLYSEME, "tag", "-o", "a.jsonl"]
     with subprocess.Popen(command, stdin=subprocess.PIPE, cwd=tmp_path) as process:
         process.stdin.write(b" " * 2**20)  # more than a pipe holds, so the run has begun
         assert list(tmp_path.iterdir())

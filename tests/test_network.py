@@ -14,9 +14,10 @@ from polyseme.methods.learner import UNLABELLED, Sources
 from polyseme.methods.network import NetworkLearner, Settings
 from polyseme.methods.network.activation import Spreader
 from polyseme.methods.network.building import build
-from polyseme.methods.network.counts import count, count_shard, merge, prune, shards
+from polyseme.methods.network.counts import count, count_shard, merge, prune
 from polyseme.methods.network.graph import NETWORKS, Network, blend, read_packed, write_packed
 from polyseme.methods.network.settings import EARLIER, PAPER, PRESETS
+from polyseme.methods.shards import shards
 from polyseme.uses import use_at
 
 

@@ -14,6 +14,7 @@ from serving import server, serving
 
 import polyseme
 from polyseme.formats.jsonl import word_record
+from tests.long_runs import POLYSEME
 
 pytestmark = pytest.mark.filterwarnings("ignore::polyseme.LanguageWarning")
 
@@ -202,7 +203,7 @@ def test_long_requests_hold_up_no_others_and_stop_with_their_clients(tagger, mon
 
 @pytest.mark.skipif(sys.platform == "win32", reason="needs SIGINT")
 def test_the_command_logs_no_text_and_ends_cleanly_in_mid_request():
-    command = [sys.executable, "-m", "polyseme", "serve", "--port", "0"]
+    command = [*POLYSEME, "serve", "--port", "0"]
     with subprocess.Popen(command, stdout=subprocess.PIPE, stderr=subprocess.STDOUT) as process:
         try:
             url = re.search(r"http://127\.0\.0\.1:\d+", process.stdout.readline().decode())[0]
