@@ -10,7 +10,6 @@ from typing import IO, Literal
 
 import numpy as np
 
-
 _PARSING = Lock()
 
 

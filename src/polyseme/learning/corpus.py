@@ -12,8 +12,8 @@ from pathlib import Path
 from typing import Generic, TypeVar
 
 from polyseme.errors import InputError
-from polyseme.formats.documents import STDIN, Documents, InputFormat, Reading, find_files
-from polyseme.formats.lines import open_bytes, read_lines
+from polyseme.formats.documents import STDIN, AnyPath, Documents, InputFormat, Reading, find_files
+from polyseme.formats.lines import is_rereadable, open_bytes, read_lines
 from polyseme.formats.table import printable
 from polyseme.inventory.vocabulary import Vocabulary
 from polyseme.learning.lessons import Snippet, snippet
@@ -21,7 +21,6 @@ from polyseme.methods.shards import SHARD_CHARACTERS
 from polyseme.results import Document
 from polyseme.spotting.search import LONGEST_TERM, Search
 
-AnyPath = str | PathLike[str]
 Corpus = AnyPath | Iterable[AnyPath | Document | Documents]
 """A file or folder, what `polyseme.read` gives, or texts (`str` or `Document`) and files."""
 T = TypeVar("T")
@@ -80,12 +79,12 @@ def corpus_reader(corpus: Corpus) -> Callable[[], Iterator[str]]:
     """Several methods read the corpus, so whatever can be read only once is kept in memory."""
     parts: list[str | Documents] = []
     for part in corpus_parts(corpus):
-        if isinstance(part, str) or all(map(_lasts, part.files)):
+        if isinstance(part, str) or all(map(is_rereadable, part.files)):
             parts.append(part)
             continue
         for file in part.files:
             one = part.only(file)
-            parts += [one] if _lasts(file) else [document.text for document in one]
+            parts += [one] if is_rereadable(file) else [document.text for document in one]
 
     def read() -> Iterator[str]:
         for part in parts:
@@ -138,10 +137,6 @@ def _texts(part: Documents) -> Iterator[str]:
         else:
             others = replace(part, files=list(files), progress=partial(reach, done))
             yield from (document.text for document in others)
-
-
-def _lasts(file: Path) -> bool:
-    return file != STDIN and file.is_file()
 
 
 def sample_uses(documents: Iterable[str], vocabulary: Vocabulary) -> list[list[Snippet]]:

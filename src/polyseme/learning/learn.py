@@ -1,14 +1,15 @@
 """The front door of learning."""
 
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Mapping, Sequence
 from pathlib import Path
 from typing import Any
 
 from polyseme.errors import InputError
-from polyseme.formats.examples import gather_examples
+from polyseme.formats.documents import AnyPath
+from polyseme.formats.examples import Examples, gather_examples
 from polyseme.inventory.vocabulary import Vocabulary
 from polyseme.language import open_language
-from polyseme.learning.corpus import AnyPath, Corpus, corpus_reader, sample_uses
+from polyseme.learning.corpus import Corpus, corpus_reader, sample_uses
 from polyseme.learning.learned import LearnedTagger
 from polyseme.learning.learners import HYBRID, choose, learner_class
 from polyseme.learning.lessons import make_lessons
@@ -18,7 +19,7 @@ from polyseme.workers.executor import Executor
 
 
 def learn(
-    examples: AnyPath | Iterable[Mapping[str, Any] | Sequence[Any]],
+    examples: Examples,
     *,
     method: str | Sequence[str] = HYBRID,
     corpus: Corpus | None = None,
