@@ -5,6 +5,7 @@ import socket
 import subprocess
 import sys
 import time
+from concurrent.futures import ThreadPoolExecutor
 from contextlib import ExitStack, contextmanager
 from http.client import HTTPConnection
 from threading import Event
@@ -64,11 +65,28 @@ def url(tagger):
 @pytest.mark.parametrize("turn", [0, 60], ids=["streamed", "whole"])
 def test_a_text_gets_the_librarys_records(url, tagger, monkeypatch, turn):
     monkeypatch.setattr("polyseme.web.turns._TURN_SECONDS", turn)
-    text, options = f"😀 {RIVER}", {"top": 2, "min_confidence": 0.5, "explain": True}
+    text, options = f"😀 {RIVER}" + " " * 500, {"top": 2, "min_confidence": 0.5, "explain": True}
     status, result = ask(url, "/tag", {"text": text, **options})
     words = json.loads(json.dumps(list(map(word_record, tagger.tag(text, **options)))))
     assert (status, result) == (200, {"words": words, "not_english": []})
     assert (25, SLOPE) in [(word["start"], word["sense"]) for word in words]
+
+
+def test_tiny_requests_at_once_each_get_their_own_answer(url, tagger):
+    texts = RIVER, "The bank raised its rates.", GERMAN, ""
+    asked = [{"text": text, "top": top} for top in (1, 3) for text in texts * 4]
+    with ThreadPoolExecutor(16) as pool:
+        answers = list(pool.map(lambda body: ask(url, "/tag", body)[1], asked))
+    for body, answer in zip(asked, answers, strict=True):
+        words = list(map(word_record, tagger.tag(**body)))
+        assert answer["words"] == json.loads(json.dumps(words))
+        assert bool(answer["not_english"]) == (body["text"] == GERMAN)
+
+
+def test_a_long_request_on_every_core_gets_the_same_answer(url):
+    body = {"text": f"{RIVER} " * 250}
+    with serving(polyseme.load(workers=3), []) as threaded:
+        assert ask(threaded, "/tag", body) == ask(url, "/tag", body)
 
 
 def test_documents_and_targets(url):

@@ -1,7 +1,6 @@
 """Wall time and peak memory of a program, from a cold start. Linux only."""
 
 import asyncio
-import json
 import os
 import re
 import subprocess
@@ -86,7 +85,7 @@ async def _ask(port: int, bodies: list[bytes]) -> list[bytes]:
             else:
                 answers[number] = b"".join([chunk async for chunk in _chunks(reader)])
             if not headers.startswith(b"HTTP/1.1 200"):
-                raise RuntimeError(json.loads(answers[number]))
+                raise RuntimeError(answers[number].decode())
         writer.close()
 
     await asyncio.gather(*(client() for _ in bodies[:_CLIENTS]))

@@ -52,9 +52,12 @@ def stream(
     model: Model, documents: Iterable[Document], options: Options, workers: int
 ) -> Iterator[tuple[Document, Words]]:
     jobs = chain.from_iterable(map(partial(_jobs, model), documents))
-    # The first batches are small, so that a short input keeps every thread busy too.
-    groups = batches(jobs, _Job.size, lambda before: min(before // (2 * workers), _BATCH_TOKENS))
-    done = ordered_map(partial(_run, model, options), groups, workers)
+
+    def room(before: int) -> int:
+        """The first batches are small, so that a short input keeps every thread busy too."""
+        return min(before // (2 * workers), _BATCH_TOKENS) if workers > 1 else _BATCH_TOKENS
+
+    done = ordered_map(partial(_run, model, options), batches(jobs, _Job.size, room), workers)
     return _by_document(_warning(chain.from_iterable(done)))
 
 

@@ -1,6 +1,7 @@
 """The front door of tagging."""
 
 from collections.abc import Iterable, Iterator, Mapping
+from copy import copy
 from typing import Any
 
 from polyseme.deciding import Options, grouped_inventory
@@ -92,3 +93,10 @@ class Tagger:
         if options.coarse:
             grouped_inventory(self._model)  # refuses at once, whatever the text
         return stream(self._model, documents, options, workers)
+
+
+def single_threaded(tagger: Tagger) -> Tagger:
+    """The same model, for a caller that runs threads of its own."""
+    single = copy(tagger)
+    single._workers = 1
+    return single

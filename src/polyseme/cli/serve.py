@@ -34,7 +34,7 @@ def serve(
     server = require("polyseme.web.server", "server")
     with _listen(host, port) as listener:
         hosts = [host, socket.gethostname(), *(allow_host or ())]
-        app = server.create_app(polyseme.load(model, workers=1), hosts)
+        app = server.create_app(polyseme.load(model), hosts)
         config = uvicorn.Config(
             app,
             access_log=False,  # a query holds a user's word

@@ -2,6 +2,7 @@
 
 import warnings
 from collections.abc import AsyncIterator, Iterable, Iterator
+from dataclasses import asdict
 from importlib.resources import files
 from importlib.resources.abc import Traversable
 from typing import Annotated, Any
@@ -11,12 +12,15 @@ from fastapi.exceptions import RequestValidationError
 from starlette.middleware.body_limit import RequestBodyLimitMiddleware
 
 import polyseme
+from polyseme.deciding import Options
 from polyseme.formats.jsonl import dumps, sense_record, word_record
 from polyseme.results import Document
 from polyseme.streaming import Words
+from polyseme.tagger import single_threaded
 from polyseme.web import schemas
 from polyseme.web.guard import MAX_BODY, TOO_LARGE, Guard, problem
-from polyseme.web.turns import Turns
+from polyseme.web.pooling import TINY_CHARACTERS, Pooling
+from polyseme.web.turns import JSON, LONG_CHARACTERS, Turns, encoded
 
 MAX_REQUESTS = 100
 
@@ -32,7 +36,7 @@ _REFUSALS = {
 
 
 def create_app(tagger: polyseme.Tagger, hosts: Iterable[str] = ()) -> FastAPI:
-    """It answers to localhost, its own address and `hosts`. Load `tagger` with `workers=1`."""
+    """It answers to localhost, its own address and `hosts`."""
     # The warning would log a user's sentence. Each response has `not_english` instead.
     warnings.filterwarnings("ignore", category=polyseme.LanguageWarning)
     app = FastAPI(
@@ -54,7 +58,8 @@ def create_app(tagger: polyseme.Tagger, hosts: Iterable[str] = ()) -> FastAPI:
 
 
 def _add_api(app: FastAPI, tagger: polyseme.Tagger) -> None:
-    turns, in_progress = Turns(), 0
+    single = single_threaded(tagger)
+    turns, pooling, in_progress = Turns(), Pooling(single), 0
 
     async def admit() -> AsyncIterator[None]:
         nonlocal in_progress
@@ -76,14 +81,14 @@ def _add_api(app: FastAPI, tagger: polyseme.Tagger) -> None:
         """The senses of the words of a `text`, or of each of several `documents`, in order."""
         documents = asked.read()
         characters = sum(len(document.text) for document in documents)
+        options = Options(asked.min_confidence, asked.top, asked.explain, asked.coarse)
+        if asked.text is not None and asked.targets is None and characters <= TINY_CHARACTERS:
+            pieces = _answer(asked, [await pooling.tag(documents[0], options)])
+            return Response(encoded(pieces), media_type=JSON)
+        # A long request that comes to an idle server gets every core.
+        own = tagger if in_progress == 1 and characters > LONG_CHARACTERS else single
         # Lazy, but it refuses an option that the model lacks now, before the response starts.
-        results = tagger.stream(
-            documents,
-            min_confidence=asked.min_confidence,
-            top=asked.top,
-            explain=asked.explain,
-            coarse=asked.coarse,
-        )
+        results = own.stream(documents, **asdict(options))
         return await turns.respond(request, _answer(asked, results), characters)
 
     @app.get("/senses", response_model=schemas.Senses, responses=_refusals(422))

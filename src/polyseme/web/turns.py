@@ -2,7 +2,7 @@
 
 import asyncio
 import time
-from collections.abc import AsyncIterator, Iterator
+from collections.abc import AsyncIterator, Iterable, Iterator
 from concurrent.futures import ThreadPoolExecutor
 
 from starlette.requests import Request
@@ -11,8 +11,8 @@ from starlette.responses import Response, StreamingResponse
 from polyseme.parallel import default_workers
 
 _TURN_SECONDS = 0.05
-_LONG_CHARACTERS = 10_000
-_JSON = "application/json"
+LONG_CHARACTERS = 10_000
+JSON = "application/json"
 
 
 class Turns:
@@ -24,13 +24,13 @@ class Turns:
     async def respond(self, request: Request, pieces: Iterator[str], characters: int) -> Response:
         """Sends `pieces` as they are made, until they end or the client leaves."""
         run = asyncio.get_running_loop().run_in_executor
-        if characters > _LONG_CHARACTERS:
+        if characters > LONG_CHARACTERS:
             pool, first = self._long, b""
         else:
             pool = self._short
             first, more = await run(pool, _turn, pieces)
             if not more:
-                return Response(first, media_type=_JSON)
+                return Response(first, media_type=JSON)
 
         async def chunks() -> AsyncIterator[bytes]:
             yield first
@@ -39,7 +39,7 @@ class Turns:
                 chunk, more = await run(pool, _turn, pieces)
                 yield chunk
 
-        return StreamingResponse(chunks(), media_type=_JSON)
+        return StreamingResponse(chunks(), media_type=JSON)
 
 
 def _turn(pieces: Iterator[str]) -> tuple[bytes, bool]:
@@ -49,4 +49,8 @@ def _turn(pieces: Iterator[str]) -> tuple[bytes, bool]:
         made.append(piece)
         if more := time.monotonic() > end:
             break
-    return "".join(made).encode(errors="backslashreplace"), more
+    return encoded(made), more
+
+
+def encoded(pieces: Iterable[str]) -> bytes:
+    return "".join(pieces).encode(errors="backslashreplace")
