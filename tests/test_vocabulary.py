@@ -5,6 +5,7 @@ import pytest
 import polyseme
 from polyseme.inventory.vocabulary import TaughtWord, Vocabulary
 from polyseme.language import open_language
+from polyseme.learning.corpus import use_finder
 
 
 def found(text, *words):
@@ -62,3 +63,20 @@ def test_a_plural_is_learned_from_singular_examples():
     )
     words = tagger.pipe(["The crane laid two eggs.", "Cranes unloaded the containers."])
     assert [word.sense for (word,) in words] == ["bird", "machine"]
+
+
+def test_rows_for_a_plural_join_those_for_its_singular():
+    tagger = polyseme.learn(
+        [
+            ("cranes", "machine", "Cranes lifted steel onto the roof."),
+            ("crane", "bird", "A crane nested in the marsh."),
+        ]
+    )
+    (word,) = tagger.tag("The crane unloaded the containers.")
+    assert (word.lemma, word.sense) == ("crane", "machine")
+
+
+def test_a_corpus_has_the_uses_that_tagging_finds():
+    text = "ACME SAYS IT WILL SELL. She works in IT and likes it.\nIT costs rose."
+    find = use_finder(Vocabulary([TaughtWord("IT", acronym=True)], open_language()))
+    assert [start for _, start, _ in find(text)] == [text.index("IT and"), text.index("IT costs")]

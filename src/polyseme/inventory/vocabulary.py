@@ -52,7 +52,7 @@ class Vocabulary:
         others = [
             (number, variant, variant.isupper())
             for number, taught in enumerate(words)
-            for variant in _variants(taught.word, language)
+            for variant in variants(taught.word, language)
         ]
         self._starting = defaultdict(list)
         for number, written, only_capitals in own + others:  # so a word as taught wins a tie
@@ -148,7 +148,7 @@ def singular(word: str, language: Language) -> str:
     return word
 
 
-def _variants(word: str, language: Language) -> Iterator[str]:
+def variants(word: str, language: Language) -> Iterator[str]:
     """Its singular, and an acronym with or without full stops."""
     if (one := singular(word, language)) != word:
         yield one

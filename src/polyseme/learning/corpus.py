@@ -160,8 +160,11 @@ def context(text: str, start: int, end: int) -> Snippet:
 def use_finder(vocabulary: Vocabulary) -> Callable[[str], Iterator[tuple[int, int, int]]]:
     """A function that gives the word, start and end of each use in a text."""
     tokenize, search = vocabulary.language.tokenize, Search(vocabulary)
-    # A phrase, or a word of a script without spaces, can go on past its first chunk.
+    # A phrase, or a word of a script without spaces, can go on past its first chunk, and an
+    # acronym is told from shouting by the words on both sides.
+    before = LONGEST_TERM * any(taught.acronym for taught in vocabulary.words)
     phrases = any(len(list(tokenize(taught.word))) > 1 for taught in vocabulary.words)
+    after = LONGEST_TERM * phrases or before
 
     def matches(text: str) -> list[tuple[int, int, int]]:
         tokens = list(tokenize(text))
@@ -169,9 +172,10 @@ def use_finder(vocabulary: Vocabulary) -> Callable[[str], Iterator[tuple[int, in
 
     def find(text: str) -> Iterator[tuple[int, int, int]]:
         for at, stop in search.spans(text):
-            near = BREAK.split(text[at : stop + LONGEST_TERM], 1)[0] if phrases else text[at:stop]
-            for word, start, end in matches(near):
-                if at + start < stop:
-                    yield word, at + start, at + end
+            lead = BREAK.split(text[max(at - before, 0) : at])[-1]
+            shift = at - len(lead)
+            for word, start, end in matches(lead + BREAK.split(text[at : stop + after], 1)[0]):
+                if at <= shift + start < stop:
+                    yield word, shift + start, shift + end
 
     return find

@@ -10,7 +10,7 @@ from typing import NamedTuple
 
 from polyseme.errors import InputError
 from polyseme.examples import Example
-from polyseme.inventory.vocabulary import TaughtWord, Vocabulary
+from polyseme.inventory.vocabulary import TaughtWord, Vocabulary, variants
 from polyseme.language import Language
 from polyseme.text.passages import passages
 from polyseme.text.tokens import spelling
@@ -67,6 +67,7 @@ def make_lessons(examples: Iterable[Example], language: Language) -> list[Lesson
         raise InputError("there are no examples to learn from")
     _check_language([row for rows in by_word.values() for row in rows if row.text], language)
     problems = [f"{e.origin}: {e.word!r} is not a word" for e in by_word.pop("", [])]
+    _join_spellings(by_word, language)
     lessons = [_lesson(rows, language, problems) for rows in by_word.values()]
     if problems:
         raise InputError.listing(problems, _PROBLEMS_SHOWN)
@@ -96,6 +97,17 @@ def sense_id(name: str) -> str:
 @lru_cache(8)  # a word's rows come together
 def _vocabulary(word: str, language: Language) -> Vocabulary:
     return Vocabulary([TaughtWord(word, acronym=word.isupper())], language)
+
+
+def _join_spellings(by_word: dict[str, list[Example]], language: Language) -> None:
+    """Rows for "apples" join those for "apple", unless each has senses enough to stand alone."""
+    for key, rows in list(by_word.items()):
+        for variant in variants(rows[0].word, language):
+            others = by_word.get(spelling(variant, language.tokenize), rows)
+            fewest = min(len({sense_id(row.sense) for row in own}) for own in (rows, others))
+            if others is not rows and fewest == 1:
+                others += (row._replace(word=others[0].word) for row in by_word.pop(key))
+                break
 
 
 def _check_language(rows: list[Example], language: Language) -> None:
