@@ -40,12 +40,13 @@ def rand_index(gold: Gold, answers: list[str | None]) -> str:
 @dataclass
 class Bench:
     folder: Path
+    data: Path
     corpora: Path
     only: str
     peers: Path | None
 
     def sentence(self, times: int) -> None:
-        job, texts = f"tag {times} sentences", Texts([inputs.SENTENCE] * times)
+        job, texts = f"tag a sentence x{times}", Texts([inputs.SENTENCE] * times)
         for who in _INTERFACES + _PEERS * (times == 1):
             if self._wanted(job, who):
                 costs = [self._tag(who, texts) for _ in range(_COLD_STARTS)]
@@ -89,11 +90,16 @@ class Bench:
         program = ["learn", examples, model, corpus]
         command = ["learn", examples, "--corpus", corpus]
         self._make(f"learn 3 words from {name}", program, command, words.tests())
-        program, command = ["induce", word, corpus, model], ["induce", word, corpus]
-        self._make(f"induce in {name}", program, command, words.tests(word), rand_index)
-        for who in filter(partial(self._wanted, f"tag one word in {name}"), ("command", "search")):
-            cost = self._run(who, corpus, word if who == "search" else model)
-            _show(f"tag one word in {name}", who, cost, size)
+        for label, each, tests in (
+            ("a made-up word", word, words.tests(word)),
+            (f'"{inputs.INDUCED}"', inputs.INDUCED, inputs.induced_word(self.data)),
+        ):
+            program, command = ["induce", each, corpus, model], ["induce", each, corpus]
+            self._make(f"induce {label} in {name}", program, command, tests, rand_index)
+        job = f'tag "{inputs.INDUCED}" in {name}'
+        for who in filter(partial(self._wanted, job), ("command", "search") * model.exists()):
+            cost = self._run(who, corpus, inputs.INDUCED if who == "search" else model)
+            _show(job, who, cost, size)
 
     def _make(
         self, job: str, program: list, command: list, tests: Texts, score: Score = accuracy
@@ -160,13 +166,13 @@ def main(
 ) -> None:
     print("| job | through | seconds | peak MB | words a second | score |\n" + "|---" * 6 + "|")
     with tempfile.TemporaryDirectory() as folder:
-        bench = Bench(Path(folder), corpora, only, peers)
+        bench = Bench(Path(folder), data, corpora, only, peers)
         bench.tag("tag ALL", inputs.all_words(data), _INTERFACES + _PEERS[:2])
         for each in times:
             bench.sentence(each)
             short = inputs.short_texts(corpora, each)
             bench.tag_beside_peers(f"tag {len(short.texts):,} short texts", short, each)
-            bench.tag_beside_peers(f"tag {each} novels", inputs.novel(corpora, each), each)
+            bench.tag_beside_peers(f"tag a novel x{each}", inputs.novel(corpora, each), each)
             bench.custom_words(each)
             bench.corpus(each)
 

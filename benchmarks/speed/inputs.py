@@ -9,6 +9,7 @@ from itertools import cycle, islice
 from pathlib import Path
 from typing import NamedTuple
 
+from benchmarks.samples import twa
 from polyseme.formats.raganato import read_raganato
 from polyseme.language import open_language
 
@@ -16,6 +17,7 @@ SENTENCE = "The river burst its banks, and the banks raised their rates."
 SHORT_TEXTS = 10_000
 CUSTOM_WORDS = 50
 CORPUS_WORDS = 2_000_000
+INDUCED = "plant"
 
 _NOVELS = "chesterton-thursday", "austen-emma", "melville-moby_dick", "edgeworth-parents"
 _PROSE = "gutenberg/*.txt", "abc/*.txt", "state_union/*.txt", "inaugural/*.txt"
@@ -42,6 +44,13 @@ def all_words(data: Path) -> Texts:
     items = ((number, item) for number, text in enumerate(texts) for item in text.items)
     gold = {(number, item.start, item.end): item.gold for number, item in items if item.gold}
     return Texts([text.text for text in texts], gold)
+
+
+def induced_word(data: Path) -> Texts:
+    """TWA's uses of it, none of which are in the corpus."""
+    uses = twa(data)[INDUCED]
+    gold = {(i, use.start, use.end): frozenset([use.sense]) for i, use in enumerate(uses)}
+    return Texts([use.text for use in uses], gold)
 
 
 def short_texts(corpora: Path, times: int) -> Texts:
