@@ -317,6 +317,32 @@ def test_documents_among_many_binary_files_are_read(save, tmp_path):
         assert texts_of(tmp_path) == ["A bat."]
 
 
+@pytest.mark.parametrize(
+    ("suffix", "content", "stray", "options"),
+    [
+        ("txt", "A bat.", b"\x7fELF\0\0", {}),
+        ("txt", "A bat.", b"\x7fELF\0\0", {"format": "text"}),
+        ("jsonl", '{"text": "A bat."}', "To do.", {"format": "jsonl"}),
+        ("csv", "id,body\n1,A bat.", "To do.", {"text_field": "body"}),
+    ],
+)
+def test_a_stray_file_is_not_read_with_those_that_have_no_suffix(
+    save, tmp_path, suffix, content, stray, options
+):
+    for name in f"a.{suffix}", "b", "c":
+        save(name, content)
+    save("stray", stray)
+    with pytest.warns(UserWarning, match="left out stray "):
+        assert texts_of(tmp_path, **options) == ["A bat."] * 3
+
+
+def test_a_bad_first_record_does_not_hide_a_file_with_no_suffix(save, tmp_path):
+    save("a.jsonl", '{"text": "A bat."}')
+    save("b", '{"text": \n{"text": "A cat."}')
+    with pytest.warns(UserWarning, match="skipped .*b:1: "):
+        assert texts_of(tmp_path, format="jsonl", skip_bad=True) == ["A bat.", "A cat."]
+
+
 def test_a_readme_does_not_stand_for_its_folder(save, tmp_path):
     save("README.txt", "About.")
     save("reviews.pos", "A bat.")

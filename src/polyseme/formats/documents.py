@@ -5,6 +5,7 @@ import warnings
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import dataclass, replace
 from functools import partial
+from itertools import islice
 from pathlib import Path
 from typing import BinaryIO, Self
 
@@ -33,6 +34,7 @@ Progress = Callable[[int], None]
 Found = Iterator[Document | InputError]
 
 _USUAL = Reading()
+_RECORDS_SAMPLED = 100
 _CURES = {
     **dict.fromkeys((*WORKBOOKS, *OTHER_WORKBOOKS), "save it as UTF-8 CSV"),
     **dict.fromkeys((".doc", ".docx", ".odt", ".pdf"), "save it as plain text"),
@@ -152,19 +154,20 @@ def _warn(error: InputError) -> None:
 
 def _has_text(reading: Reading, table: Path) -> bool:
     # Any other error is for the reading to report.
-    return not isinstance(_first(reading, table), NoTextColumn)
+    return not isinstance(next(_tried(reading, table), None), NoTextColumn)
 
 
 def _has_record(reading: Reading, file: Path) -> bool:
-    return isinstance(_first(reading, file), Document)
+    first = islice(_tried(reading, file), _RECORDS_SAMPLED)
+    return any(isinstance(found, Document) for found in first)
 
 
-def _first(reading: Reading, path: Path) -> Document | InputError | None:
+def _tried(reading: Reading, path: Path) -> Found:
     try:
         with open_bytes(path) as file:
-            return next(_read(file, path, reading, lambda _: None), None)
+            yield from _read(file, path, reading, lambda _: None)
     except InputError as error:
-        return error
+        yield error
 
 
 def _read_file(path: Path, reading: Reading, count: Progress) -> Found:

@@ -5,7 +5,6 @@ import re
 import warnings
 from collections import Counter
 from collections.abc import Callable, Iterator
-from itertools import islice
 from pathlib import Path
 from typing import NoReturn
 
@@ -48,8 +47,8 @@ def files_below(
 ) -> list[Path]:
     """In name order.
 
-    `has_text` tells whether a table has the text column, and `has_record` whether a file starts
-    with a good record.
+    `has_text` tells whether a table has the text column, and `has_record` whether a file has
+    a good record near its start.
     """
     entries = sorted(_entries(folder))
     files = [entry for entry in entries if entry.is_file()]
@@ -93,16 +92,16 @@ def _with_bare(
 ) -> list[Path]:
     """Files with no suffix are documents if a format is named, or if they outnumber the others."""
 
-    def counts(file: Path) -> bool:
-        if reading.format is InputFormat.TEXT:
-            return True
-        if reading.format or reading.text_field:
+    def is_document(file: Path) -> bool:
+        if not file.stat().st_size:
+            return False
+        if reading.format is not InputFormat.TEXT and (reading.format or reading.text_field):
             return has_record(file)
-        return bool(opening := "".join(_opening(file, reading))) and "\0" not in opening
+        return "\0" not in "".join(_opening(file, reading))
 
     named = [file for file in found if format_of(file) and not _PAPERWORK.match(file.name)]
     needed = 1 if reading.format else len(named) + 1
-    if len(list(islice(filter(counts, bare), needed))) < needed:
+    if len(bare) < needed or len(bare := list(filter(is_document, bare))) < needed:
         return found
     if len(bare) > len(named):
         names = {name for f in bare for name in (f.name, f.relative_to(folder).as_posix())}
