@@ -279,6 +279,7 @@ def test_parquet(save, tmp_path):
         (["a.txt"], ["AUTHORS", "README", "notes"], None),
         (["Mr. Smith", "a.txt", "b.gz", "wsj.0001"], ["c.7z"], None),
         (["a", "b"], ["README.md"], None),
+        (["a", "b"], ["index.csv"], None),
     ],
 )
 def test_a_folder_says_what_it_leaves_out(save, tmp_path, taken, left_out, kind):

@@ -61,8 +61,8 @@ def files_below(
         else:  # their names say nothing, or something else
             found = content or found
     # A table with no text, beside documents, is often a list of them.
-    found = [f for f in found if format_of(f) not in TABLES or has_text(f)] or found
-    found = _with_bare(folder, found, list(filter(_is_bare, files)), reading, has_record)
+    usable = [f for f in found if format_of(f) not in TABLES or has_text(f)]
+    found = _with_bare(folder, usable, list(filter(_is_bare, files)), reading, has_record) or found
     content = [file for file in found if not _PAPERWORK.match(file.name)]
     if InputFormat.TEXT not in map(format_of, content) and (content or len(found) < len(files)):
         found = content
