@@ -100,6 +100,8 @@ def _with_bare(
         return "\0" not in "".join(_opening(file, reading))
 
     named = [file for file in found if format_of(file) and not _PAPERWORK.match(file.name)]
+    if not (reading.format or reading.text_field) and {*map(format_of, named)} - {InputFormat.TEXT}:
+        return found  # one file of records can be the whole corpus, so a count says nothing
     needed = 1 if reading.format else len(named) + 1
     if len(bare) < needed or len(bare := list(filter(is_document, bare))) < needed:
         return found
