@@ -280,6 +280,7 @@ def test_parquet(save, tmp_path):
         (["Mr. Smith", "a.txt", "b.gz", "wsj.0001"], ["c.7z"], None),
         (["a", "b"], ["README.md"], None),
         (["a", "b"], ["index.csv"], None),
+        (["a", "b"], ["a~"], None),
         (["a.jsonl"], ["TODO", "notes"], None),
     ],
 )

@@ -22,9 +22,9 @@ from polyseme.formats.table import printable
 from polyseme.store import MANIFEST, is_manifest
 
 _PAPERWORK = re.compile(r"(readme|licen[cs]e|copying|notice|dataset_infos?)(\.|$)", re.IGNORECASE)
-# Of names with no suffix. Spark and Arrow start their own with an underscore.
+# Of names with no suffix. Spark and Arrow start their own with "_", and a backup ends in "~".
 _HOUSEKEEPING = re.compile(
-    r"_|(readme|licen[cs]e|copying|copyright|notice|authors|citation|changelog|changes|contents"
+    r"_|.*~$|(readme|licen[cs]e|copying|copyright|notice|authors|citation|changelog|changes|contents"
     r"|manifest|version|makefile|dockerfile|(md5|sha\d+)sums)([-_.]|$)",
     re.IGNORECASE,
 )
