@@ -112,6 +112,15 @@ def test_a_file_that_the_shell_opened_is_neither_replaced_nor_read(place):
     assert Path("old.jsonl").read_text().startswith("old\nspan")
 
 
+def test_output_can_be_redirected_into_the_input_folder(place):
+    Path("in").mkdir()
+    Path("in/a.txt").write_text("A piano.")
+    with Path("in/out.txt").open("wb") as out:
+        assert attempt(["tag", "in/a.txt", "in/out.txt"], stdout=out)[0] == 1
+        assert attempt(["tag", "in", "--format", "key"], stdout=out) == (0, "")
+    assert Path("in/out.txt").read_text() == "d0.2-7 piano%1:06:00::\n"
+
+
 @pytest.mark.parametrize(
     "arguments",
     [

@@ -11,6 +11,13 @@ from typing import BinaryIO, TextIO, cast
 from polyseme.files import check_output, naming, replacing
 from polyseme.formats.lines import STDIN
 
+_REDIRECTED = Path("/dev/stdout")
+
+
+def is_new_output(file: Path) -> bool:
+    """The shell makes the file of `> out.txt` before a command can list the folder that has it."""
+    return _REDIRECTED.is_file() and _REDIRECTED.samefile(file) and not file.stat().st_size
+
 
 def spare_inputs(output: Path, inputs: Iterable[Path]) -> None:
     """Standard input may be a file too."""
@@ -45,8 +52,8 @@ def open_output() -> Iterator[TextIO]:
 
 @contextmanager
 def _standard_output(inputs: Iterable[Path]) -> Iterator[BinaryIO]:
-    if (redirected := Path("/dev/stdout")).is_file():
-        spare_inputs(redirected, inputs)
+    if _REDIRECTED.is_file():
+        spare_inputs(_REDIRECTED, inputs)
     with naming("standard output"):
         yield sys.stdout.buffer
         sys.stdout.buffer.flush()

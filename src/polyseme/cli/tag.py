@@ -28,7 +28,7 @@ from polyseme.cli.options import (
     Workers,
     open_documents,
 )
-from polyseme.cli.output import open_binary
+from polyseme.cli.output import is_new_output, open_binary
 from polyseme.deciding import Options
 from polyseme.errors import InputError, LanguageWarning
 from polyseme.formats.documents import STDIN, Reading, find_files, typed_documents
@@ -106,6 +106,8 @@ def tag(
             raise InputError(f"{named}: no such file or folder (for a sentence, use --text)")
     reading = Reading(input_format, text_field, lines, encoding, skip_bad)
     files = [] if text else find_files(paths or [STDIN], reading)
+    named_files = set(paths or [STDIN])
+    files = [file for file in files if file in named_files or not is_new_output(file)] or files
     path = None if output in (None, "-") else Path(str(output))
     folder = path if path and (str(output).endswith(("/", os.sep)) or path.is_dir()) else None
     usual = OutputFormat.JSONL if folder else OutputFormat.TABLE
