@@ -2,6 +2,7 @@
 
 import re
 from functools import lru_cache
+from itertools import pairwise
 
 from polyseme.inventory.wordnet import WordNet
 from polyseme.text import function_words
@@ -22,9 +23,12 @@ _STANDARD = {word.replace("'", ""): word for word in _CONTRACTIONS.split()} | di
 _AFTER_A_SUBJECT = frozenset(["cant", "wont"])
 _OPENING_A_CLAUSE = frozenset(["ill", "id", "lets"])
 _AMONG_PRONOUNS = frozenset(["da", "dis", "dat", "cos", "bc"])
+_DOUBTFUL = _AFTER_A_SUBJECT | _OPENING_A_CLAUSE | _AMONG_PRONOUNS | {"u", "r"}
 _PLURAL_SUBJECTS = frozenset("u you we they ppl people".split())
 _SUBJECTS = _PLURAL_SUBJECTS.union("i he she it who".split())
+_DETERMINERS = frozenset("the such my your his her its our their".split())
 _CONNECTIVES = frozenset("and but so then ok okay yeah lol think guess maybe".split())
+_BEFORE_A_PARTICIPLE = frozenset("am 'm are 're is was were be been just not n't".split())
 _ADVERBS = frozenset("even really just never ever also probably not".split())
 _FUNCTION_WORD_COUNT = 50  # "buttt" is "but", and yet "tooo" is "too"
 _DRAWN_OUT = re.compile(r"([a-z])\1{2,}")
@@ -38,9 +42,11 @@ class Respeller:
     def respell(self, passage: Passage) -> None:
         """Changes only the tokens' forms, so results keep the text as it was written."""
         tokens = passage.tokens
-        for i, token in enumerate(tokens):
-            if (form := self._standard(token.text)) and self._is_chat(tokens, i):
-                tokens[i] = token._replace(form=form)
+        for start, end in pairwise([*passage.sentence_starts, len(tokens)]):
+            for i in range(start, end):
+                form = self._standard(tokens[i].text)
+                if form and self._is_chat(tokens, i, _is_casual(tokens[start:end])):
+                    tokens[i] = tokens[i]._replace(form=form)
 
     def _find_standard(self, text: str) -> str | None:
         form = text.lower()
@@ -49,7 +55,7 @@ class Respeller:
             contraction = "'" in standard and text not in ("IM", "ID")
             return standard if text.islower() or contraction else None
         guesses = []
-        if _DRAWN_OUT.search(form):  # "goood", "loooove"
+        if _DRAWN_OUT.search(form) and len(set(form)) > 1:  # "goood", "loooove", but not "mmm"
             guesses = [_DRAWN_OUT.sub(r"\1\1", form), _DRAWN_OUT.sub(r"\1", form)]
         elif text.endswith("in") and text.islower():  # "lookin"
             guesses = [form + "g"]
@@ -58,7 +64,7 @@ class Respeller:
         known = [guess for guess in guesses if len(guess) > 1 and self._count(guess) > 0]
         return max(known, key=self._count, default=None)
 
-    def _is_chat(self, tokens: list[Token], i: int) -> bool:
+    def _is_chat(self, tokens: list[Token], i: int, casual: bool) -> bool:
         form = tokens[i].text.lower()
         before, after = (tokens[j].form if 0 <= j < len(tokens) else "." for j in (i - 1, i + 1))
         if "-" in (before, after):  # "u-turn", "ill-fated"
@@ -66,13 +72,21 @@ class Respeller:
         if form == "r":
             return before in _PLURAL_SUBJECTS or after in ("u", "you")
         if form in _AMONG_PRONOUNS:
+            if before.isdigit():  # "44 bc"
+                return False
+            if not casual:  # "We take cos x"
+                return after in _SUBJECTS
             near = (token.form for token in tokens[max(i - 3, 0) : i + 4])
             return after in ("the", "my") or not _SUBJECTS.isdisjoint(near)
         if form in _AFTER_A_SUBJECT:
-            return before in _SUBJECTS or self._is_verb(after)
+            return before in _SUBJECTS or (before not in _DETERMINERS and self._is_verb(after))
         if form in _OPENING_A_CLAUSE:
-            opens = not before.isalnum() or before in _CONNECTIVES
+            # Careful prose has "The old and ill need help" and "The gate opens, lets go, shuts".
+            joined = casual and (before in _CONNECTIVES or before == ",")
+            opens = joined or not (before.isalnum() or before == ",")
             return opens and (self._is_verb(after) or self._takes_object(tokens, i + 1))
+        if self._standard(form) == form + "g":  # "survivin" and "selectin" are also proteins
+            return casual or after == "'" or before in _BEFORE_A_PARTICIPLE
         return True
 
     def _is_verb(self, form: str) -> bool:
@@ -82,10 +96,19 @@ class Respeller:
 
     @staticmethod
     def _takes_object(tokens: list[Token], i: int) -> bool:
-        return i + 1 < len(tokens) and tokens[i + 1].form in ("u", "ya", "him", "them")
+        if i + 1 >= len(tokens) or tokens[i].form in function_words.ALWAYS:  # "think ill of him"
+            return False
+        return tokens[i + 1].form in ("u", "ya", "him", "them")
 
     def _count(self, form: str) -> int:
         if form in function_words.ALWAYS or form in function_words.SOMETIMES:
             return _FUNCTION_WORD_COUNT
         entry = self._wordnet.commonest(form)
         return self._wordnet.count(entry) if entry else 0
+
+
+def _is_casual(sentence: list[Token]) -> bool:
+    """Whether it opens without a capital, or has a spelling that careful prose never has."""
+    words = [token.text for token in sentence if token.text[0].isalpha()]
+    sure = (word == "i" or (word in _STANDARD and word not in _DOUBTFUL) for word in words)
+    return any(word.islower() for word in words[:1]) or any(sure)
