@@ -373,6 +373,19 @@ def test_the_command_lists_what_it_skips(run):
     assert "skipped <stdin>:3: " in result.err
 
 
+@pytest.mark.parametrize(
+    ("content", "texts"),
+    [
+        ("Review\n\nid;review\n1;A bat.\n", ["A bat."]),
+        ("Review,,\r\n,,\r\nid,review,stars\r\n1,A bat.,5\r\n", ["A bat."]),
+        ("review\nbuy, review, return\nreview\n", ["buy, review, return", "review"]),
+        ('review\n"buy,review"\n', ["buy,review"]),
+    ],
+)
+def test_a_title_can_be_the_name_of_the_text_column(save, content, texts):
+    assert texts_of(save("a.csv", content), text_field="review") == texts
+
+
 def test_rows_before_the_damage_are_read(save):
     path = save("a.csv.gz", gzip.compress(b"id,text\n1,A\n2,B\n")[:-4])
     with pytest.warns(UserWarning, match="a.csv.gz:4: "):

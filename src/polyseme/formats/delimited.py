@@ -15,6 +15,7 @@ IsHeader = Callable[[list[str]], bool]
 SAMPLE_LINES = 100
 _MOST_COLUMNS = 16_384  # as in a spreadsheet
 _DELIMITERS = "\t;,"  # rarest in prose first, which settles ties
+_PADDING = f'{_DELIMITERS}" \r\n'
 _DECLARATION = re.compile(r'"?sep=([^"\r\n])"?[,;\s]*', re.IGNORECASE)
 _QUOTED_CELL = re.compile(r'(?<![^\t\r\n])"((?:[^"]++|"")*+)"(?![^\t\r\n])')
 _OPEN_CELL = re.compile(r'(?<![^\t\r\n])"(?:[^"]++|"")*+\Z')
@@ -31,6 +32,9 @@ def read_delimited(lines: Lines, is_header: IsHeader) -> Iterator[Row | InputErr
     if sample and (declared := _DECLARATION.fullmatch(sample[0])):
         delimiters = declared[1]
         next(line for _, line in lines if line == sample[0])
+    elif _has_title(sample, is_header):
+        title = sample.pop(0)
+        next(line for _, line in lines if line == title)
     delimiter, spaced = _find_dialect(sample, delimiters, is_header)
     del sample
     for row in _tabbed(lines) if delimiter == "\t" else _quoted(lines, delimiter, spaced):
@@ -46,12 +50,27 @@ def has_content(cells: list[str]) -> bool:
     return any(map(str.strip, cells))
 
 
+def _has_title(sample: list[str], is_header: IsHeader) -> bool:
+    """Whether a sheet is named after its text column, as with "Review" above "id;review"."""
+    if not sample or not is_header([sample[0].strip(_PADDING)]):
+        return False
+    below = next((line for line in sample[1:] if line.strip(_PADDING)), "")
+    if re.search("[,;] ", below):  # "call, text, or write" is a row of a table with one column
+        return False
+    rows = (_split(below, delimiter) for delimiter in _DELIMITERS)
+    return any(sum(map(bool, cells)) > 1 and is_header(cells) for cells in rows)
+
+
+def _split(line: str, delimiter: str) -> list[str]:
+    return next(csv.reader([line[:100_000]], delimiter=delimiter))
+
+
 def _find_dialect(sample: list[str], delimiters: str, is_header: IsHeader) -> tuple[str, bool]:
     """The delimiter, and whether a space follows each, as people type it."""
     splits = dict.fromkeys(delimiters, 0)
     for i, line in enumerate(sample):
         for delimiter in delimiters:
-            cells = next(csv.reader([line[:100_000]], delimiter=delimiter))
+            cells = _split(line, delimiter)
             if is_header([cell.strip('" ') for cell in cells]):
                 seconds = (below.partition(delimiter)[2] for below in sample[i:])
                 firsts = {cell[:1] for cell in (*cells[1:], *seconds)}
