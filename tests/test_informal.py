@@ -9,6 +9,7 @@ from hypothesis import strategies as st
     ("text", "tagged"),
     [
         ("Fish &amp; chips taste good &lt;3", "Fish chips taste good"),
+        ("He bought salt&pepper; she bought bread.", "bought salt pepper bought bread"),
         ("We won&#39;t buy the car, it&#39;s&nbsp;old", "buy car old"),
         ('A good film.<br /><br /><a href="x">Watch</a> it.', "good film Watch"),
         ("Read invoice_final.pdf at apple.com or bbc.co.uk/news", "Read"),

@@ -1,6 +1,7 @@
 """Finds the letters in web text that are no words: "&amp;" has nothing to do with amperes."""
 
 import re
+from html.entities import name2codepoint
 
 from polyseme.text.passages import Passage
 from polyseme.uses import token_span
@@ -8,9 +9,10 @@ from polyseme.uses import token_span
 _SUFFIXES = """com org net edu gov io co uk ly tv me de pdf docx? xlsx? pptx? txt csv html? php js
     css xml json py exe dll zip jpe?g png gif mp[34]"""
 _TAGS = "a b i p u br hr em li ol ul td tr h[1-6] img div span font strong blockquote"
+_ENTITY = rf"&(?:\#\w{{2,7}}|(?i:apos|{'|'.join(name2codepoint)}));"  # "salt&pepper;" has none
 _MARKUP = re.compile(
     rf"""
-      &\#?\w{{2,7}};(?:3|[smdt]|re|ve|ll)?\b | &\#?\w{{2,7}};     # "&amp;", "it&#39;s", "&lt;3"
+      {_ENTITY}(?:(?:3|[smdt]|re|ve|ll)\b)?                       # "&amp;", "it&#39;s", "&lt;3"
     | (?<!\w)\w++(?=&(?:\#0?39|\#x27|\#8217|apos|rsquo);t\b)      # "won" of "won&#39;t"
     | </?(?i:{"|".join(_TAGS.split())})(?:\s[\w-]+=[^<>]{{0,500}}+)?\s?/?>
     | (?<![\w.-])(?:[\w-]++\.)+(?:{"|".join(_SUFFIXES.split())})\b(?:/\S*+)?  # site or file
