@@ -190,3 +190,15 @@ def test_a_killed_first_save_does_not_block_the_next(tmp_path, step):
     save(tmp_path / "model", 3)
     assert load(tmp_path / "model") == 3
     assert len(contents(tmp_path / "model")) == 2
+
+
+def test_threads_can_unpack_one_model_at_once(tmp_path):
+    write_folder(tmp_path, {}, {str(i): np.full(100, i) for i in range(1000)})
+    _, found = read_folder(tmp_path)
+    interval = sys.getswitchinterval()
+    sys.setswitchinterval(1e-5)
+    try:
+        with ThreadPoolExecutor(8) as pool:
+            assert list(pool.map(lambda name: found[name][0], found)) == list(range(1000))
+    finally:
+        sys.setswitchinterval(interval)

@@ -14,6 +14,7 @@ import zipfile
 from collections.abc import Iterator, Mapping
 from contextlib import contextmanager, suppress
 from pathlib import Path
+from threading import Lock
 from typing import Any
 
 import numpy as np
@@ -174,10 +175,11 @@ def _zip(arrays: Mapping[str, np.ndarray]) -> bytes:
 
 def _unzip(data: bytes, origin: Path | str) -> Arrays:
     """Lazily: a model has 30 arrays for each of its words, and a text needs those of only a few."""
-    archive = zipfile.ZipFile(io.BytesIO(data))
+    # Early releases of Python 3.12 lose their place in an archive that two threads read at once.
+    archive, lock = zipfile.ZipFile(io.BytesIO(data)), Lock()
 
     def read(name: str) -> np.ndarray:
-        with _reading(origin):
+        with _reading(origin), lock:
             return load_array(io.BytesIO(archive.read(f"{name}.npy")))
 
     return Lazy(dict.fromkeys(name.removesuffix(".npy") for name in archive.namelist()), read)
