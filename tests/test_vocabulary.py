@@ -80,3 +80,17 @@ def test_a_corpus_has_the_uses_that_tagging_finds():
     text = "ACME SAYS IT WILL SELL. She works in IT and likes it.\nIT costs rose."
     find = use_finder(Vocabulary([TaughtWord("IT", acronym=True)], open_language()))
     assert [start for _, start, _ in find(text)] == [text.index("IT and"), text.index("IT costs")]
+
+
+def test_rows_join_whichever_spelling_comes_first():
+    rows = [("Cranes", "machine"), ("cranes", "machine"), ("Crane", "bird")]
+    rows += [("crane", "bird")] * 2
+    tagger = polyseme.learn([(word, sense, f"See the {word}, a {sense}.") for word, sense in rows])
+    senses = {(sense.lemma, str(sense)) for sense in tagger.senses("cranes")}
+    assert senses == {("crane", "bird"), ("crane", "machine")}
+
+
+def test_rows_for_an_acronym_do_not_join_a_plain_word():
+    rows = [("us", "speakers", "Join us."), ("us", "people", "All of us.")]
+    with pytest.raises(polyseme.InputError, match=r"'U\.S\.' has only the sense 'country'"):
+        polyseme.learn([*rows, ("U.S.", "country", "The U.S. won.")])

@@ -102,12 +102,19 @@ def _vocabulary(word: str, language: Language) -> Vocabulary:
 def _join_spellings(by_word: dict[str, list[Example]], language: Language) -> None:
     """Rows for "apples" join those for "apple", unless each has senses enough to stand alone."""
     for key, rows in list(by_word.items()):
-        for variant in variants(rows[0].word, language):
+        written = dict.fromkeys(row.word for row in rows)
+        for variant in (each for word in written for each in variants(word, language)):
             others = by_word.get(spelling(variant, language.tokenize), rows)
+            word = _usual_spelling(others)
             fewest = min(len({sense_id(row.sense) for row in own}) for own in (rows, others))
-            if others is not rows and fewest == 1:
-                others += (row._replace(word=others[0].word) for row in by_word.pop(key))
+            # "U.S." joins "US", but not "us".
+            if others is not rows and fewest == 1 and (word.isupper() or not variant.isupper()):
+                others += (row._replace(word=word) for row in by_word.pop(key))
                 break
+
+
+def _usual_spelling(rows: list[Example]) -> str:
+    return Counter(row.word for row in rows).most_common(1)[0][0]
 
 
 def _check_language(rows: list[Example], language: Language) -> None:
@@ -122,7 +129,7 @@ def _check_language(rows: list[Example], language: Language) -> None:
 
 
 def _lesson(rows: list[Example], language: Language, problems: list[str]) -> Lesson:
-    ((word, _),) = Counter(row.word for row in rows).most_common(1)
+    word = _usual_spelling(rows)
     # The commonest sense comes first, so that it wins ties.
     senses = [sense for sense, _ in Counter(sense_id(row.sense) for row in rows).most_common()]
     names = {sense_id(row.sense): row.sense for row in reversed(rows)}
