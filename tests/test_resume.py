@@ -1,12 +1,15 @@
 """Shards, local workers and output folders."""
 
+import itertools
 import json
+import operator
 import os
 import shutil
 import signal
 import subprocess
 from pathlib import Path
 from subprocess import PIPE
+from types import SimpleNamespace
 
 import psutil
 import pytest
@@ -221,3 +224,14 @@ def test_parquet_parts_with_different_fields_read_as_one_table(run, tmp_path):
         "big": [str(2**60), "0.5"],
         "note": [None, True],
     }
+
+
+@pytest.mark.parametrize(("busy_cores", "done_here"), [(2, 12), (1, 6)])
+def test_processes_start_by_default_only_where_cores_idle(monkeypatch, busy_cores, done_here):
+    wall, cpu = itertools.count(), itertools.count(0, busy_cores)  # each shard takes a second
+    clocks = SimpleNamespace(perf_counter=wall.__next__, process_time=cpu.__next__)
+    monkeypatch.setattr("polyseme.workers.executor.time", clocks)
+    monkeypatch.setattr("polyseme.workers.executor.default_processes", lambda: 2)
+    with Executor() as executor:
+        processes = list(executor.map(operator.call, [os.getpid] * 12))
+    assert processes.count(os.getpid()) == done_here

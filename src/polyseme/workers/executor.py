@@ -2,20 +2,24 @@
 
 import io
 import pickle
+import time
 from collections.abc import Callable, Iterable, Iterator
 from concurrent.futures import Future
+from functools import cached_property
 from itertools import chain
 from typing import Any, Protocol, Self, TypeVar
 
 from polyseme.errors import InputError
 from polyseme.language import English, open_language
 from polyseme.parallel import ahead
+from polyseme.workers.processes import Processes, default_processes
 from polyseme.workers.worker import outcome
 
 T = TypeVar("T")
 R = TypeVar("R")
 
 _SHARDS_BEFORE_PROCESSES = 4  # a short input is done before they could start
+_START_SECONDS = 2.5  # what a process loses to loading the model and filling its caches
 _AHEAD_PER_WORKER = 3
 
 
@@ -41,6 +45,7 @@ class Executor:
         self._workers = workers
         self._pool: Pool | None = None
         self._done_here = 0
+        self._wall = self._cpu = 0.0  # seconds spent on those
         self._packed: tuple[object, bytes] = None, b""
         if scheduler is not None:
             from polyseme.workers.cluster import Cluster
@@ -62,8 +67,7 @@ class Executor:
                 continue
             if pool := self._started():
                 break
-            self._done_here += 1
-            yield work(shard)
+            yield self._run_here(work, shard)
         else:
             return
         if self._packed[0] is not work:
@@ -75,13 +79,24 @@ class Executor:
         for future in ahead(futures, lambda: pool.size() * _AHEAD_PER_WORKER):
             yield outcome(pool.wait(future))
 
+    def _run_here(self, work: Callable[[T], R], shard: T) -> R:
+        wall, cpu = time.perf_counter(), time.process_time()
+        result = work(shard)
+        self._wall += time.perf_counter() - wall
+        self._cpu += time.process_time() - cpu
+        self._done_here += 1
+        return result
+
+    @cached_property
+    def _cores(self) -> int:
+        return default_processes()
+
     def _started(self) -> Pool | None:
         if not self._pool and self._workers != 1 and self._done_here >= _SHARDS_BEFORE_PROCESSES:
-            from polyseme.workers.processes import Processes, default_processes
-
-            self._workers = self._workers or default_processes()
-            if self._workers > 1:
-                self._pool = Processes(self._workers)
+            size = self._workers or self._cores
+            # Threads may fill a few cores. Processes pay once those have idled as long as a start.
+            if size > 1 and (self._workers or self._wall - self._cpu / size > _START_SECONDS):
+                self._pool = Processes(size)
         return self._pool
 
 
