@@ -33,7 +33,7 @@ def _watched(command: list[object], **streams: object) -> Iterator[tuple[subproc
 
     def watch() -> None:
         while not done.wait(0.02 if time.perf_counter() < start + 2 else 0.25):
-            with suppress(psutil.Error, TypeError):  # it has just ended
+            with suppress(psutil.Error, OSError, TypeError):  # it has just ended
                 # The kernel's own high-water mark misses no spike between two looks.
                 status = Path(f"/proc/{process.pid}/status").read_text()
                 highest = 1024 * int(re.search(r"VmHWM:\s*(\d+)", status)[1])
