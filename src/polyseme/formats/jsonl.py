@@ -30,11 +30,11 @@ def jsonl_pieces(results: Results, first: int) -> Iterator[str]:
             yield from _long_fields(fields)
         yield '"words": ['
         for i, word in enumerate(words):
-            yield ", " * bool(i) + _word_json(word)
+            yield ", " * bool(i) + word_json(word)
         yield "]}\n"
 
 
-def _word_json(word: Word) -> str:
+def word_json(word: Word) -> str:
     """`dumps(word_record(word))`, with each sense's own fields encoded only once."""
     if not word.sense or word.votes:
         return dumps(word_record(word))

@@ -13,7 +13,7 @@ from starlette.middleware.body_limit import RequestBodyLimitMiddleware
 
 import polyseme
 from polyseme.deciding import Options
-from polyseme.formats.jsonl import dumps, sense_record, word_record
+from polyseme.formats.jsonl import dumps, sense_record, word_json
 from polyseme.results import Document
 from polyseme.streaming import Words
 from polyseme.tagger import single_threaded
@@ -117,7 +117,7 @@ def _answer(asked: schemas.TagRequest, results: Iterable[tuple[Document, Words]]
     for number, (document, words) in enumerate(results):
         yield ", " * bool(number) + dumps({**document.fields, "words": []}).removesuffix("]}")
         for i, word in enumerate(words):
-            yield ", " * bool(i) + dumps(word_record(word))
+            yield ", " * bool(i) + word_json(word)
         foreign = [{"start": start, "end": end} for start, end in words.foreign]
         yield f'], "not_english": {dumps(foreign)}}}'
     yield "]}" * several
