@@ -1,7 +1,6 @@
 """The fifth stage: fits the encoder's weight in the vote by likelihood, on held-out tags."""
 
 import json
-from bisect import bisect_left
 from pathlib import Path
 
 import numpy as np
@@ -16,7 +15,7 @@ from polyseme.text.passages import passages
 from polyseme.uses import Use, token_span
 from training.loop import SCALE
 from training.recipe import Recipe
-from training.tagged import read_tagged
+from training.tagged import items_within, read_tagged
 
 _SPREAD = 0.1  # how far the scale's logarithm is expected to be from that of training
 
@@ -26,13 +25,10 @@ def calibrate(recipe: Recipe, work: Path) -> None:
     method, proposer = open_encoder_method(wordnet, work / "heads"), Proposer(wordnet)
     scores, right, sizes = [], [], []
     for text in (t for p in recipe.calibrate.development for t in read_tagged(Path(p), wordnet)):
-        items = sorted((item for item in text.items if item.gold), key=lambda item: item.start)
-        done = 0
         for passage in passages(text.text):
             proposed = []
-            first, done = done, bisect_left(items, passage.tokens[-1].end, key=lambda i: i.start)
-            for item in items[first:done]:
-                if span := token_span(passage, item.start, item.end):
+            for item in items_within(text, passage.tokens[0].start, passage.tokens[-1].end):
+                if item.gold and (span := token_span(passage, item.start, item.end)):
                     key = min(item.gold)
                     proposal = proposer.propose("", key_lemma(key), key_pos(key))
                     proposed.append((Use(passage, span), proposal))
